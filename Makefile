@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+SOURCES := $(shell find yarnsim web -name __pycache__ -prune -o -print) setup.py
+
+.PHONY: help install run test lint format
+
+help: ## List these targets
+	@grep -hE '^[a-z]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
+
+install: $(VENV)/compiled ## Build the compiled wheel and install it in .venv
+
+run: install ## Open the dashboard
+	$(BIN)/yarnsim serve $(ARGS)
+
+test: install ## Run the tests on the compiled build
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: $(VENV)/tools ## Check style, types and the direction of imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	PYTHONPATH=web $(BIN)/lint-imports
+
+format: $(VENV)/tools ## Fix what ruff can
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+# An editable install is the quickest way to have pip fetch the dependencies.
+$(VENV)/tools: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable '.[dev,postgresql]'
+	touch $@
+
+# build/ keeps the C files and libraries, so only a change to the engine compiles again.
+$(VENV)/compiled: $(VENV)/tools $(SOURCES)
+	@echo "Building yarnsim (compiling the engine takes about a minute)"
+	@find build/lib* -type f ! -name '*.so' -delete 2>/dev/null || true
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --force-reinstall .
+	touch $@

@@ -1,0 +1,28 @@
+"""Compiles the engine with mypyc. Everything else about the package is in pyproject.toml."""
+
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+
+COMPILED_PACKAGES = ("yarnsim/scheduler", "yarnsim/simulation")
+
+
+def extensions() -> list[Extension]:
+    if "bdist_wheel" not in sys.argv:  # an editable install stays interpreted
+        return []
+    from mypyc.build import mypycify
+
+    sources = sorted(str(path) for package in COMPILED_PACKAGES for path in Path(package).rglob("[!_]*.py"))
+    compiled: list[Extension] = mypycify(
+        ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", *sources],
+        group_name="yarnsim.engine",
+        debug_level="0",
+    )
+    for extension in compiled:
+        extension.optional = True  # without a C compiler the same code runs interpreted
+        extension.extra_compile_args.append("-ffp-contract=off")  # fused multiply-adds would round unlike Java
+    return compiled
+
+
+setup(ext_modules=extensions())

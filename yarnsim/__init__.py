@@ -1,0 +1,1 @@
+"""yarnsim: Hadoop YARN's fair scheduler, emulated."""

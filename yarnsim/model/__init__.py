@@ -1,0 +1,1 @@
+"""What users describe and what runs report: frozen values, validated once at the door."""

@@ -1,0 +1,86 @@
+"""What a simulation reports about itself. Times are milliseconds; resources list every type, memory in MB."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+# Every event has `t` and `event`; the other fields depend on its kind.
+Event = dict[str, Any]
+
+# `waiting`: held back by a limit on running apps. `accepted`: runnable, but without a container so far.
+AppPhase = Literal["rejected", "waiting", "accepted", "running", "finished", "failed"]
+
+
+class QueueState(Struct, frozen=True, kw_only=True):
+    name: str
+    is_leaf: bool
+    is_declared: bool
+    policy: str
+    tradeoff: float
+    weight: float
+    min: dict[str, int]
+    max: dict[str, int]  # only the types that have a maximum
+    used: dict[str, int]
+    demand: dict[str, int]  # as of the last update, like the fair share
+    fair_share: dict[str, int]
+    steady_share: dict[str, int]
+    containers: int
+    runnable_apps: int
+    waiting_apps: int
+    # Amount x milliseconds since the start.
+    used_area: dict[str, float]
+    fair_share_area: dict[str, float]
+
+
+class NodeState(Struct, frozen=True, kw_only=True):
+    name: str
+    rack: str
+    capacity: dict[str, int]
+    free: dict[str, int]
+    containers: int
+    reserved_for: str | None
+
+
+class AppState(Struct, frozen=True, kw_only=True):
+    name: str
+    user: str
+    queue: str
+    phase: AppPhase
+    submitted: int
+    started: int | None  # its first container
+    ended: int | None
+    granted: int
+    preempted: int
+    containers: int  # running now
+    pending: int  # asked for and not yet granted
+    used: dict[str, int]
+    demand: dict[str, int]
+    fair_share: dict[str, int]
+    reason: str = ""  # why it was rejected or failed
+
+
+class Blocked(Struct, frozen=True, kw_only=True):
+    """A gate's refusal: the rule that blocks, whose limit it is, and by how much."""
+
+    rule: Literal[
+        "user_apps", "queue_apps", "am_share", "queue_max", "node_size", "no_room", "reserved", "locality", "no_ask"
+    ]
+    owner: str  # a queue (possibly an ancestor), a user or a node
+    unit: str = ""  # a resource type, or "apps"
+    needed: int = 0  # what would be in use after the grant
+    limit: int = 0
+
+    @property
+    def short_by(self) -> int:
+        return self.needed - self.limit
+
+
+class Verdict(Struct, frozen=True, kw_only=True):
+    """How an `expect` step came out. Both sides have the same keys."""
+
+    step: int  # its position among the scenario's steps
+    t: int
+    subject: str
+    passed: bool
+    expected: dict[str, Any]
+    actual: dict[str, Any]

@@ -1,0 +1,1 @@
+"""Run processes and their supervisor."""

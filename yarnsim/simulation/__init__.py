@@ -1,0 +1,1 @@
+"""The world around the scheduler: the clock, node heartbeats and application masters."""

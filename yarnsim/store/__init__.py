@@ -1,0 +1,1 @@
+"""Runs and queue files, kept in a database."""
