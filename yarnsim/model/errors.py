@@ -1,5 +1,7 @@
 """How a problem with the user's input is reported."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 
@@ -31,3 +33,12 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return str(Note(self.cause, self.location))
+
+
+def did_you_mean(name: str, valid: Iterable[str]) -> str:
+    """The end of a message: "; did you mean 'weight'?", or nothing if no valid name is near."""
+    from difflib import get_close_matches
+
+    by_folded = {each.casefold(): each for each in valid}
+    nearest = get_close_matches(name.casefold(), by_folded, n=1)
+    return f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else ""

@@ -14,3 +14,9 @@ MAX_QUEUES: Final = 100_000
 MAX_QUEUE_DEPTH: Final = 50
 MAX_RESOURCE_TYPES: Final = 16
 MAX_TIME: Final = 100 * 365 * 86_400_000  # milliseconds
+
+MAX_FILE_BYTES: Final = 512 * 2**20  # of a file that is read whole, after decompression
+MAX_YAML_BYTES: Final = 16 * 2**20
+MAX_YAML_DEPTH: Final = 128  # each level of queues takes two
+MAX_YAML_ALIASED: Final = 1_000_000  # values that a document may gain through aliases
+MAX_JOBS: Final = 2_000_000  # in one workload
