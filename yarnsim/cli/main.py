@@ -1,0 +1,75 @@
+"""The `yarnsim` command. A subcommand's module is imported only when it is used."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import Any, Final
+
+import click
+
+from yarnsim.cli import logs
+from yarnsim.model.errors import InputError
+
+# Each is the click command NAME in the module yarnsim.cli.NAME.
+COMMANDS: Final = (
+    "run",
+    "replay",
+    "serve",
+    "convert",
+)
+
+EXIT_BAD_INPUT: Final = 2
+# What a shell reports for a process that these signals end.
+EXIT_INTERRUPTED: Final = 130
+EXIT_PIPE_CLOSED: Final = 141
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS and cmd_name not in self.commands:
+            command = getattr(import_module(f"yarnsim.cli.{cmd_name}"), cmd_name)
+            self.add_command(logs.configuring(command), cmd_name)
+        return self.commands.get(cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(EXIT_BAD_INPUT)
+        except KeyboardInterrupt:
+            ctx.exit(EXIT_INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would complain
+            ctx.exit(EXIT_PIPE_CLOSED)
+
+
+def _print_version(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        from yarnsim.simulation.build import is_compiled
+
+        click.echo(f"yarnsim {version('yarnsim')} ({'compiled' if is_compiled() else 'interpreted'})")
+        context.exit()
+
+
+@click.group("yarnsim", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version", is_flag=True, is_eager=True, expose_value=False, callback=_print_version, help="Show the version."
+)
+@logs.options
+def cli() -> None:
+    """Hadoop YARN's fair scheduler, emulated."""
+
+
+def main() -> None:
+    try:
+        cli()
+    finally:
+        gc.freeze()  # spares the interpreter from collecting a whole simulation on its way out
