@@ -20,3 +20,16 @@ MAX_YAML_BYTES: Final = 16 * 2**20
 MAX_YAML_DEPTH: Final = 128  # each level of queues takes two
 MAX_YAML_ALIASED: Final = 1_000_000  # values that a document may gain through aliases
 MAX_JOBS: Final = 2_000_000  # in one workload
+MAX_DRAWS: Final = 20_000_000  # stages and task durations that a workload's generators draw
+
+# The dashboard. Times are seconds of CPU, so that a paused or slowly played run is not cut short.
+MAX_UPLOAD_BYTES: Final = 64 * 2**20  # of one request
+MAX_EDITED_BYTES: Final = 2 * 2**20  # of a queue file or a script in an editor
+MAX_CONCURRENT_RUNS: Final = 6  # more wait their turn
+MAX_WAITING_RUNS: Final = 200
+MAX_CONCURRENT_TASKS: Final = 4  # readings of uploads, and replays that answer a question
+MAX_RUN_SECONDS: Final = 3600
+MAX_TASK_SECONDS: Final = 120
+MAX_PROCESS_BYTES: Final = 4 * 2**30  # of memory, for one run or task
+MAX_SAMPLES: Final = 1500  # stored for one run
+MAX_SAMPLE_BYTES: Final = 32 * 2**20  # of them together
