@@ -98,6 +98,21 @@ class Uploaded(Resolver):
         return BytesIO(content)
 
 
+class Overlaid(Resolver):
+    """Another resolver's files, but with the given content under one name, such as text from an editor."""
+
+    def __init__(self, below: Resolver, name: str, content: bytes) -> None:
+        self._below = below
+        self._name = name
+        self._content = content
+
+    def beside(self, name: str, relative: str) -> str:
+        return self._below.beside(name, relative)
+
+    def _open_stored(self, name: str) -> BinaryIO:
+        return BytesIO(self._content) if name == self._name else self._below._open_stored(name)
+
+
 def read_at_most(stream: BinaryIO, name: str, limit: int) -> bytes:
     content = stream.read(limit + 1)
     if len(content) > limit:

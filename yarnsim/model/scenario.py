@@ -1,8 +1,36 @@
 """All that a run depends on. The same scenario gives the same events, byte for byte."""
 
+from collections.abc import Collection, Iterable
+
+from yarnsim.model.errors import InputError, did_you_mean
+from yarnsim.model.limits import MAX_NODES, MAX_QUEUE_DEPTH, MAX_QUEUES, MAX_RESOURCE_TYPES, MAX_TASKS
 from yarnsim.model.queues import Config
-from yarnsim.model.steps import AddNode, AnyStep
+from yarnsim.model.steps import (
+    AddNode,
+    Advance,
+    AnyStep,
+    Ask,
+    Expect,
+    Finish,
+    Heartbeat,
+    Move,
+    Reload,
+    RemoveNode,
+    Run,
+    Step,
+    Submit,
+)
 from yarnsim.model.values import MEMORY, VCORES, Record
+
+
+class StepError(InputError):
+    """A step that cannot stand where it does. A reader turns its position into a line."""
+
+    def __init__(self, cause: str, position: int) -> None:
+        super().__init__(f"step {position + 1}: {cause}")
+        self.args = (cause, position)  # what pickle calls the constructor with
+        self.problem = cause
+        self.position = position
 
 
 class Scenario(Record, frozen=True, kw_only=True):
@@ -10,7 +38,123 @@ class Scenario(Record, frozen=True, kw_only=True):
     steps: tuple[AnyStep, ...]
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        check_tree(self.config)
+        StepCheck(self.resource_types()).admit(self.steps)
+
     def resource_types(self) -> tuple[str, ...]:
-        """Memory, vcores, the declared types, and then any others that nodes have."""
-        on_nodes = (kind for step in self.steps if isinstance(step, AddNode) for kind in step.resources)
-        return tuple(dict.fromkeys((MEMORY, VCORES, *self.config.scheduler.resource_types, *on_nodes)))
+        return resource_types_of(self.config.scheduler.resource_types, self.steps)
+
+
+def resource_types_of(declared: Iterable[str], steps: Iterable[Step]) -> tuple[str, ...]:
+    """Memory, vcores, the declared types, and then any others that nodes have."""
+    on_nodes = [kind for step in steps if type(step) is AddNode for kind in step.resources]
+    return tuple(dict.fromkeys((MEMORY, VCORES, *declared, *on_nodes)))
+
+
+def unknown_type(kind: str, known: Collection[str]) -> str:
+    hint = did_you_mean(kind, known) or f"; the nodes and the settings have only {', '.join(known)}"
+    return f"unknown resource type {kind!r}{hint}"
+
+
+def check_tree(config: Config) -> None:
+    for count, (name, _) in enumerate(config.walk()):
+        if count > MAX_QUEUES:
+            raise InputError(f"there are more than {MAX_QUEUES:,} queues")
+        _check_depth(name)
+
+
+def _check_depth(queue: str) -> None:
+    if queue.count(".") > MAX_QUEUE_DEPTH:
+        raise InputError(f"queues are nested more than {MAX_QUEUE_DEPTH} deep")
+
+
+class StepCheck:
+    """Follows a sequence of steps without playing it, and refuses one that makes no sense in its place."""
+
+    def __init__(self, resource_types: tuple[str, ...]) -> None:
+        self._types = dict.fromkeys(resource_types[:MAX_RESOURCE_TYPES]).keys()
+        self._nodes: set[str] = set()
+        self._apps: dict[str, bool] = {}  # whether a `finish` has freed the name
+        self._now = 0
+        self._tasks = 0
+
+    def admit(self, steps: Iterable[AnyStep]) -> None:
+        for position, step in enumerate(steps):
+            try:
+                self.admit_one(step)
+            except InputError as error:
+                raise StepError(error.cause, position) from None
+
+    def admit_one(self, step: AnyStep) -> None:
+        if type(step) is Run or type(step) is Advance:
+            if step.until is not None:
+                if step.until < self._now:
+                    raise InputError(f"the clock cannot go back from {self._now} ms to {step.until} ms")
+                self._now = step.until
+        elif type(step) is Submit:
+            self._submit(step)
+        elif type(step) is AddNode:
+            self._add_node(step)
+        elif type(step) is Heartbeat:
+            self._check_node(step.node)
+        elif type(step) is RemoveNode:
+            self._check_node(step.node)
+            self._nodes.remove(step.node)
+        elif type(step) is Ask:
+            self._check_app(step.app)
+            self._add_tasks(step.count, step.resources)
+        elif type(step) is Move:
+            self._check_app(step.app)
+            _check_depth(step.queue)
+        elif type(step) is Finish:
+            self._check_app(step.app)
+            self._apps[step.app] = True
+        elif type(step) is Reload and step.queues is not None:
+            check_tree(step.queues)
+        elif type(step) is Expect:
+            if step.app is not None:
+                self._check_app(step.app)
+            for resources in (step.used, step.demand, step.fair_share, step.steady_share):
+                self._add_tasks(0, resources or {})
+
+    def _add_node(self, step: AddNode) -> None:
+        if step.node in self._nodes:
+            raise InputError(f"there already is a node named {step.node!r}")
+        if len(self._nodes) >= MAX_NODES:
+            raise InputError(f"there are more than {MAX_NODES:,} nodes")
+        if not step.resources.keys() <= self._types and len(self._types) == MAX_RESOURCE_TYPES:
+            raise InputError(f"there are more than {MAX_RESOURCE_TYPES} resource types")
+        self._add_tasks(0, step.resources)
+        if MEMORY not in step.resources or VCORES not in step.resources:
+            # A node may bring a new type, but one that stands in for memory or vcores is a slip.
+            missing = {MEMORY, VCORES} - step.resources.keys()
+            for kind in step.resources:
+                if kind not in (MEMORY, VCORES) and did_you_mean(kind, missing):
+                    raise InputError(unknown_type(kind, missing))
+        self._nodes.add(step.node)
+
+    def _submit(self, step: Submit) -> None:
+        if not self._apps.get(step.app, True):
+            raise InputError(f"there already is an app named {step.app!r}")
+        _check_depth(step.queue)
+        if step.am is not None:
+            self._add_tasks(0, step.am)
+        for stage in step.stages or ():
+            self._add_tasks(stage.count, stage.resources)
+        self._apps[step.app] = False
+
+    def _add_tasks(self, count: int, size: dict[str, int]) -> None:
+        if not size.keys() <= self._types:
+            raise InputError(unknown_type(min(size.keys() - self._types), self._types))
+        if self._tasks + count > MAX_TASKS:
+            raise InputError(f"there are more than {MAX_TASKS:,} tasks in all")
+        self._tasks += count
+
+    def _check_node(self, name: str) -> None:
+        if name not in self._nodes:
+            raise InputError(f"there is no node named {name!r} at this point{did_you_mean(name, sorted(self._nodes))}")
+
+    def _check_app(self, name: str) -> None:
+        if name not in self._apps:
+            raise InputError(f"no app named {name!r} has been submitted{did_you_mean(name, self._apps)}")

@@ -3,7 +3,9 @@
 A step that names an app which was rejected or has ended does nothing.
 """
 
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from yarnsim.model.jobs import Stage, check_stages
 from yarnsim.model.placement import Rule
@@ -106,7 +108,7 @@ class Expect(Step, frozen=True, kw_only=True, tag="expect"):
     """Makes a script a test. Only the fields that are given are compared."""
 
     # In order, the events since the last `expect`, of the kinds that this list names. Empty: no events at all.
-    events: tuple[dict[str, Any], ...] | None = None
+    events: tuple[Annotated[dict[str, Any], Meta(extra={"unit": "event"})], ...] | None = None
     queue: Name | None = None
     app: Name | None = None
     used: Resources | None = None

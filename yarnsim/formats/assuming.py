@@ -1,0 +1,55 @@
+"""What is assumed where a trace is silent. A reader states it as a Struct, whose fields `--assume` overrides."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec import inspect as types
+
+from yarnsim.formats import units
+from yarnsim.model.errors import InputError
+
+M = TypeVar("M", bound=Struct)
+
+_FORMATTERS: dict[str, Any] = {
+    "bytes": units.format_bytes,
+    "duration": units.format_duration,
+    "resources": units.format_resources,
+}
+
+
+def read_mapping(assume: Mapping[str, object], model: type[M]) -> M:
+    if not assume:
+        return model()
+    from yarnsim.formats.yaml_reader import read_options
+
+    try:
+        return read_options(assume, model)
+    except InputError as error:
+        raise InputError(f"--assume: {error.cause}") from None
+
+
+def describe_mapping(why: str, mapping: Struct) -> str:
+    struct = types.type_info(type(mapping))
+    assert isinstance(struct, types.StructType)
+    values = (f"{field.name}={_written(getattr(mapping, field.name), field.type)}" for field in struct.fields)
+    return f"{why}, so: {'; '.join(values)} (--assume KEY=VALUE)"
+
+
+def _written(value: Any, kind: types.Type) -> str:
+    """A value as `--assume` would take it."""
+    if isinstance(kind, types.UnionType):
+        kind = next((each for each in kind.types if isinstance(each, types.Metadata)), kind)
+    if value is None:
+        return "null"
+    if isinstance(value, tuple):
+        return f"[{', '.join(_written(item, kind) for item in value)}]"
+    if not isinstance(value, Struct):
+        unit = kind.extra["unit"] if isinstance(kind, types.Metadata) and kind.extra else ""
+        return str(value if isinstance(value, float) else _FORMATTERS.get(unit, str)(value))
+    given = {name: getattr(value, name) for name in value.__struct_fields__}
+    parts = {name: _written(part, kind) for name, part in given.items() if part not in (None, ())}
+    tag = value.__struct_config__.tag
+    if tag == "uniform":
+        return f"{parts['min']}..{parts['max']}"
+    return f"{{distribution: {tag}, {', '.join(f'{name}: {part}' for name, part in parts.items())}}}"

@@ -1,0 +1,55 @@
+"""Settles a run's cluster, from its options, its workload, or what suits the jobs."""
+
+from collections.abc import Sequence
+
+from yarnsim.formats.run_options import RunOptions
+from yarnsim.formats.source import Resolver
+from yarnsim.formats.suiting import TARGET_LOAD, USUAL_NODE, suitable_count, suitable_node
+from yarnsim.formats.units import format_resources, parse_resources
+from yarnsim.model.errors import InputError
+from yarnsim.model.limits import MAX_YAML_BYTES
+from yarnsim.model.steps import AddNode
+from yarnsim.model.workload import Job, NodeGroup
+
+
+def choose_cluster(
+    options: RunOptions,
+    resolver: Resolver,
+    own: tuple[NodeGroup, ...],
+    jobs: Sequence[Job],
+    usual_node: dict[str, int] | None = None,
+) -> tuple[tuple[NodeGroup, ...], list[str]]:
+    """The cluster, and what was assumed about it. `own` is the one that the workload describes."""
+    if options.cluster is not None:
+        from yarnsim.formats.yaml_inputs import read_cluster
+
+        return read_cluster(resolver.read(options.cluster, MAX_YAML_BYTES), options.cluster), []
+    if own and not options.sets_cluster:
+        return own, []
+    assumed = []
+    if options.node_size is not None:
+        size = _parse_node_size(options.node_size)
+    else:
+        size = own[0].resources if own else suitable_node(jobs, usual_node or USUAL_NODE)
+        like = ", like the workload's first" if own else ""
+        assumed.append(f"each node has {format_resources(size)}{like} (--node-size)")
+    count = options.nodes or sum(group.count for group in own)
+    if not count:
+        count = suitable_count(jobs, size)
+        assumed.append(f"{count:,} nodes, enough to keep the mean load under {TARGET_LOAD:.0%} (--nodes)")
+    return (NodeGroup(count=count, resources=size),), assumed
+
+
+def cluster_of(nodes: Sequence[AddNode]) -> tuple[NodeGroup, ...]:
+    """As many nodes as a script begins with, all like its first."""
+    try:
+        return (NodeGroup(count=len(nodes), resources=nodes[0].resources),) if nodes else ()
+    except ValueError:  # its first node is no pattern for others
+        return (NodeGroup(count=len(nodes), resources=USUAL_NODE),)
+
+
+def _parse_node_size(text: str) -> dict[str, int]:
+    try:
+        return NodeGroup(resources=parse_resources(text)).resources
+    except ValueError as error:
+        raise InputError(f"--node-size: {error}") from None

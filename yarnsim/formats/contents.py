@@ -1,0 +1,36 @@
+"""What a reader is given, and what it finds in a file."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, BinaryIO
+
+from msgspec import Struct
+
+from yarnsim.formats.source import LoadedConfig
+from yarnsim.model.errors import Note
+from yarnsim.model.steps import Step
+
+if TYPE_CHECKING:  # a script has no need to import it
+    from yarnsim.model.workload import Workload
+
+
+class Input(Struct, frozen=True, kw_only=True):
+    name: str
+    stream: BinaryIO
+    seed: int
+    assume: Mapping[str, object]  # the user's word on what a trace leaves out
+
+
+class Script(Struct, frozen=True, kw_only=True):
+    steps: list[Step]  # a reload is still as it was written
+    line_of: Callable[[int], int | None]  # by a step's position
+    queues: str | LoadedConfig | None = None  # a file beside the script, or what the script itself holds
+    inline_queues: dict[int, LoadedConfig] = {}  # of reloads, by position, which have yet to be checked
+
+
+class Trace(Struct, frozen=True, kw_only=True):
+    workload: "Workload"
+    lines: dict[str, int]  # by the name of a job or a generator
+    queues: str | LoadedConfig | None = None
+    node_size: dict[str, int] | None = None  # the nodes that suit it, if it has no cluster
+    assumptions: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()

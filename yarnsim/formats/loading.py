@@ -1,0 +1,205 @@
+"""From a script, a workload or a trace, and a run's options, to a Scenario."""
+
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING, cast
+
+from msgspec import Struct
+
+from yarnsim.formats.config import checked, load_config, parse_config, with_site
+from yarnsim.formats.contents import Script, Trace
+from yarnsim.formats.readers import read_input
+from yarnsim.formats.run_options import RunOptions as RunOptions
+from yarnsim.formats.script import WrittenReload
+from yarnsim.formats.source import LoadedConfig, Resolver
+from yarnsim.formats.units import format_resources
+from yarnsim.model.errors import InputError, Location, Note
+from yarnsim.model.queues import Config
+from yarnsim.model.scenario import Scenario, StepError, resource_types_of
+from yarnsim.model.steps import AddNode, AnyStep, Reload, SetTradeoff, Step, Submit
+
+if TYPE_CHECKING:  # a script has no need to import it
+    from yarnsim.model.workload import NodeGroup
+
+
+class LoadedScenario(Struct, frozen=True, kw_only=True):
+    scenario: Scenario
+    kind: str  # "script", "workload", or the name of a trace's format
+    assumptions: tuple[str, ...]
+    notes: tuple[Note, ...]
+    queues_name: str | None  # the queue file that was used
+    config_origins: dict[tuple[str, ...], Location]
+    locate: Callable[[int], Location | None]  # where the step at a position was written
+
+
+def load_scenario(name: str, resolver: Resolver, options: RunOptions | None = None) -> LoadedScenario:
+    options = options or RunOptions()
+    form, contents = read_input(name, resolver, options.form, options.seed or 0, options.assume)
+    kind = "script" if isinstance(contents, Script) else "workload" if form == "yaml" else form
+    if options.assume and kind in ("script", "workload"):
+        raise InputError(f"--assume is for what a trace leaves out, and this is a {kind}", Location(name))
+    assembly = _Assembly(name, resolver, options)
+    if isinstance(contents, Script):
+        return assembly.from_script(contents)
+    return assembly.from_trace(contents, kind)
+
+
+class _Assembly:
+    def __init__(self, name: str, resolver: Resolver, options: RunOptions) -> None:
+        self.name = name
+        self.resolver = resolver
+        self.options = options
+        self.seed = options.seed or 0
+        self.assumptions: list[str] = []
+        self.notes: list[Note] = []
+        self.queues_name = options.queues
+        self.reloads: dict[str, Reload] = {}
+
+    def from_script(self, script: Script) -> LoadedScenario:
+        """A script means what it means to Hadoop, so where it is silent Hadoop's defaults hold."""
+        steps, replaced = script.steps, 0
+        cluster: tuple[NodeGroup, ...] = ()
+        if self.options.sets_cluster:
+            from yarnsim.formats.clusters import choose_cluster, cluster_of
+
+            own = cast("list[AddNode]", list(takewhile(lambda step: type(step) is AddNode, steps)))
+            cluster, self.assumptions = choose_cluster(self.options, self.resolver, cluster_of(own), ())
+            steps, replaced = steps[len(own) :], len(own)
+        types = resource_types_of((kind for group in cluster for kind in group.resources), steps)
+        loaded = self._given_config(script.queues, types)
+        if loaded is None:
+            self.assumptions.append("no queue file: as in a fresh Hadoop, queues are made on demand and use fair")
+            loaded = self._with_hadoop_settings(load_config(None, self.resolver, self.options.site))
+        for index in [index for index, step in enumerate(steps) if type(step) is WrittenReload]:
+            try:
+                inline = script.inline_queues.get(replaced + index)
+                steps[index] = self._reload(cast(WrittenReload, steps[index]), inline, loaded.config, types)
+            except InputError as error:
+                if error.location and error.location.line:
+                    raise
+                raise InputError(str(error), Location(self.name, script.line_of(replaced + index))) from None
+        nodes: list[AddNode] = []
+        if cluster:
+            from yarnsim.model.generating import node_steps
+
+            nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
+        return self._finish("script", loaded, nodes, steps, lambda index: script.line_of(replaced + index))
+
+    def from_trace(self, trace: Trace, kind: str) -> LoadedScenario:
+        from yarnsim.formats.clusters import choose_cluster
+        from yarnsim.formats.suiting import suitable_config
+        from yarnsim.model.generating import JobMaker, job_steps, node_steps
+
+        workload, options = trace.workload, self.options
+        self.seed = workload.seed if options.seed is None else options.seed
+        self.notes += trace.notes
+        jobs, lines, maker = list(workload.jobs), dict(trace.lines), JobMaker(self.seed)
+        for generator in workload.generators:
+            line = trace.lines[generator.name]
+            try:
+                made = maker.jobs(generator)
+            except InputError as error:
+                raise InputError(error.cause, Location(self.name, line)) from None
+            jobs += made
+            lines |= {job.name: line for job in made}
+        cluster, self.assumptions = choose_cluster(options, self.resolver, workload.cluster, jobs, trace.node_size)
+        self.assumptions += trace.assumptions
+        loaded = self._given_config(trace.queues, [kind for group in cluster for kind in group.resources])
+        if loaded is None:
+            loaded = with_site(LoadedConfig(suitable_config(jobs, cluster)), options.site, self.resolver)
+            self._say_suited(loaded.config)
+        leaves = tuple(loaded.config.leaves())
+        if len(leaves) > 1 and any(job.queue is None for job in jobs):
+            self.assumptions.append(f"the trace names no queues, so jobs are spread over the {len(leaves)} leaves")
+        if options.seed is None and not workload.seed:
+            self.assumptions.append("seed 0 for heartbeat phases and all that is drawn (--seed)")
+        try:
+            nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
+        except InputError as error:
+            raise InputError(error.cause, Location(options.cluster or self.name)) from None
+        steps = job_steps(jobs, leaves, self.seed)
+
+        def line_of(index: int) -> int | None:
+            step = steps[index]
+            return lines.get(step.app) if isinstance(step, Submit) else None
+
+        return self._finish(kind, loaded, nodes, steps, line_of)
+
+    def _given_config(self, own: str | LoadedConfig | None, types: Sequence[str]) -> LoadedConfig | None:
+        """The queue file of the options, else the one that the workload names or holds."""
+        if self.queues_name is None and isinstance(own, LoadedConfig):
+            return checked(with_site(own, self.options.site, self.resolver), self.name, types)
+        if self.queues_name is None and isinstance(own, str):
+            self.queues_name = self.resolver.beside(self.name, own)
+        if self.queues_name is None:
+            return None
+        return self._with_hadoop_settings(load_config(self.queues_name, self.resolver, self.options.site, types))
+
+    def _with_hadoop_settings(self, loaded: LoadedConfig) -> LoadedConfig:
+        if self.options.site is None and loaded.config.scheduler == Config().scheduler:
+            self.assumptions.append(
+                "Hadoop's default settings: one container per heartbeat, of at most 8 GiB, 4 vcores (--site)"
+            )
+        return loaded
+
+    def _say_suited(self, config: Config) -> None:
+        leaves = config.leaves()
+        tree = f"one queue, {leaves[0]}" if len(leaves) == 1 else f"the {len(leaves)} queues that the jobs name"
+        self.assumptions.append(
+            f"{tree}, under drf, with equal weights and no limits but an AM share of 0.5 (--queues)"
+        )
+        largest = format_resources(config.scheduler.max_allocation)
+        others = "Hadoop's defaults, such as one container per heartbeat (--site)"
+        self.assumptions.append(
+            f"containers of up to {largest}" + ("" if self.options.site else f"; other settings are {others}")
+        )
+
+    def _reload(self, step: WrittenReload, inline: LoadedConfig | None, config: Config, types: Sequence[str]) -> Reload:
+        if inline is not None:
+            checked(inline, self.name, (*config.scheduler.resource_types, *types))
+        if not isinstance(step.queues, str):
+            return Reload(queues=step.queues, problem=step.problem, placement=step.placement)
+        name = self.resolver.beside(self.name, step.queues)
+        if name not in self.reloads:
+            content = self.resolver.read(name)
+            try:
+                loaded = parse_config(content, name, self.resolver, config.scheduler, types)
+            except InputError as error:
+                from yarnsim.formats.hadoop.allocations import RefusedAfterRules
+
+                placement = error.placement if isinstance(error, RefusedAfterRules) else ()
+                self.reloads[name] = Reload(queues=None, problem=str(error), placement=placement)
+            else:
+                self.reloads[name] = Reload(queues=loaded.config)
+                self.notes += loaded.notes
+        return self.reloads[name]
+
+    def _finish(
+        self,
+        kind: str,
+        loaded: LoadedConfig,
+        nodes: Sequence[AddNode],
+        written: Sequence[Step],
+        line_of: Callable[[int], int | None],
+    ) -> LoadedScenario:
+        tradeoff = self.options.tradeoff
+        added = (*(() if tradeoff is None else (SetTradeoff(value=float(tradeoff)),)), *nodes)
+        name = self.name
+
+        def locate(position: int) -> Location | None:
+            return Location(name, line_of(position - len(added))) if position >= len(added) else None
+
+        try:
+            steps = cast("tuple[AnyStep, ...]", (*added, *written))
+            scenario = Scenario(config=loaded.config, steps=steps, seed=self.seed)
+        except StepError as error:
+            raise InputError(error.problem, locate(error.position) or Location(self.options.cluster or name)) from None
+        return LoadedScenario(
+            scenario=scenario,
+            kind=kind,
+            assumptions=tuple(self.assumptions),
+            notes=tuple(dict.fromkeys((*loaded.notes, *self.notes))),
+            queues_name=self.queues_name,
+            config_origins=loaded.origins,
+            locate=locate,
+        )

@@ -1,0 +1,53 @@
+"""Which reader takes which file.
+
+A reader is a module with `recognises(head: bytes) -> bool` and `read(source: Input) -> Script | Trace`.
+"""
+
+from codecs import BOM_UTF8
+from collections.abc import Mapping
+from importlib import import_module
+from types import ModuleType
+from typing import Final
+
+from yarnsim.formats.contents import Input, Script, Trace
+from yarnsim.formats.source import Resolver
+from yarnsim.model.errors import InputError, Location, did_you_mean
+
+# The first to recognise a file takes it, and those after it are never imported.
+READERS: Final = {
+    "jsonl": "yarnsim.formats.script",
+    "swim": "yarnsim.formats.swim",
+    "yaml": "yarnsim.formats.yaml_inputs",
+}
+
+_HEAD_BYTES: Final = 65_536
+
+
+def read_input(
+    name: str, resolver: Resolver, form: str | None, seed: int, assume: Mapping[str, object]
+) -> tuple[str, Script | Trace]:
+    """The format's name, and what the file holds. `form` names the format, and so settles a doubt."""
+    if form is not None and form not in READERS:
+        raise InputError(f"unknown format {form!r}" + (did_you_mean(form, READERS) or f": use {', '.join(READERS)}"))
+    with resolver.open(name) as stream:
+        if form is None:
+            form = _recognise(stream.read(_HEAD_BYTES).removeprefix(BOM_UTF8), name)
+            stream.seek(0)
+        return form, _reader(form).read(Input(name=name, stream=stream, seed=seed, assume=assume))
+
+
+def _reader(form: str) -> ModuleType:
+    return import_module(READERS[form])
+
+
+def _recognise(head: bytes, name: str) -> str:
+    if not head.strip():
+        raise InputError("the file is empty", Location(name))
+    if b"\0" in head:
+        raise InputError("not UTF-8 text: save it as UTF-8", Location(name))
+    if head.lstrip().startswith(b"<") and (b"<allocations" in head or b"<configuration" in head):
+        raise InputError("this is one of Hadoop's settings files: pass it with --queues or --site", Location(name))
+    for form in READERS:
+        if _reader(form).recognises(head):
+            return form
+    raise InputError(f"not a script, a workload or a trace in a known format ({', '.join(READERS)})", Location(name))

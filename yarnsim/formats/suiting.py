@@ -1,0 +1,87 @@
+"""A cluster and queues that suit a workload, for a run that was given none."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import ceil
+from typing import Any, Final
+
+from yarnsim.model.jobs import Stage
+from yarnsim.model.limits import MAX_AMOUNT, MAX_NODES, MAX_QUEUE_DEPTH
+from yarnsim.model.queues import ROOT, Config, Defaults, QueueSpec
+from yarnsim.model.settings import DEFAULT_MIN_ALLOCATION, Settings
+from yarnsim.model.values import MEMORY, VCORES
+from yarnsim.model.workload import Job, NodeGroup
+
+USUAL_NODE: Final = {MEMORY: 65_536, VCORES: 16}
+TARGET_LOAD: Final = 0.7
+
+_LEAST_NODES: Final = 4
+_TASKS_PER_NODE: Final = 4  # of those that ask for the most of a type that the usual node lacks
+_AMS_PER_QUEUE: Final = 4  # half of a queue's share may go to AMs, and in a deep tree some shares are small
+
+
+def suitable_node(jobs: Sequence[Job], usual: dict[str, int]) -> dict[str, int]:
+    """The usual node, grown to hold the largest task beside the largest AM."""
+    task = largest(stage.resources for job in jobs for stage in job.stages)
+    am = largest(job.am for job in jobs if job.am)
+    size = dict(usual)
+    for kind in task | am:
+        needed = task.get(kind, 0) * (1 if kind in usual else _TASKS_PER_NODE) + am.get(kind, 0)
+        if kind == MEMORY:
+            needed = ceil(needed / 1024) * 1024 + 1024  # each of the two may be rounded up
+        size[kind] = min(max(needed, usual.get(kind, 0)), MAX_AMOUNT)
+    return size
+
+
+def suitable_count(jobs: Sequence[Job], node: dict[str, int]) -> int:
+    """As many nodes as the jobs keep TARGET_LOAD busy, and enough for every queue to start an AM."""
+    work: Counter[str] = Counter()
+    first, last = min((job.submit for job in jobs), default=0), 0
+    for job in jobs:
+        length = sum(map(_longest_task, job.stages))
+        last = max(last, job.submit + length)
+        for stage in job.stages:
+            time = stage.count * stage.duration if isinstance(stage.duration, int) else sum(stage.duration)
+            for kind, amount in (DEFAULT_MIN_ALLOCATION | stage.resources).items():
+                work[kind] += amount * time
+        for kind, amount in (job.am or {}).items():
+            work[kind] += amount * length
+    queues = len({job.queue for job in jobs})
+    am = largest(job.am for job in jobs if job.am)
+    needs = (
+        max(work[kind] / max(last - first, 1) / TARGET_LOAD, am.get(kind, 0) * queues * _AMS_PER_QUEUE) / amount
+        for kind, amount in node.items()
+        if amount
+    )
+    return min(max(ceil(max(needs)), _LEAST_NODES), MAX_NODES)
+
+
+def suitable_config(jobs: Sequence[Job], cluster: Sequence[NodeGroup]) -> Config:
+    """The queues that the jobs name, with equal weights under drf, and containers as large as a node."""
+    tree: dict[str, Any] = {}
+    for name in dict.fromkeys(job.queue or "default" for job in jobs):
+        parts = name.removeprefix(f"{ROOT}.").split(".")
+        if name != ROOT and len(parts) <= MAX_QUEUE_DEPTH and all(part and part == part.strip() for part in parts):
+            branch = tree
+            for part in parts:
+                branch = branch.setdefault(part, {})
+    most = largest([DEFAULT_MIN_ALLOCATION, *(group.resources for group in cluster)])
+    settings = Settings(max_allocation={kind: most[kind] for kind in (MEMORY, VCORES)}, user_as_default_queue=False)
+    return Config(scheduler=settings, defaults=Defaults(policy="drf"), root=_queue(tree))
+
+
+def largest(sizes: Iterable[dict[str, int]]) -> dict[str, int]:
+    most: dict[str, int] = {}
+    for size in sizes:
+        for kind, amount in size.items():
+            if amount > most.get(kind, -1):
+                most[kind] = amount
+    return most
+
+
+def _longest_task(stage: Stage) -> int:
+    return stage.duration if isinstance(stage.duration, int) else max(stage.duration)
+
+
+def _queue(children: dict[str, Any]) -> QueueSpec:
+    return QueueSpec(queues={name: _queue(below) for name, below in children.items()})

@@ -1,0 +1,100 @@
+"""Our own YAML files: a script, a workload, and a cluster."""
+
+import re
+from typing import Any, Final
+
+from msgspec import defstruct
+from yaml import MappingNode, Node, SequenceNode
+
+from yarnsim.formats.contents import Input, Script, Trace
+from yarnsim.formats.queue_file import Path, part_of
+from yarnsim.formats.script import WrittenReload, WrittenStep
+from yarnsim.formats.source import LoadedConfig, read_at_most
+from yarnsim.formats.yaml_nodes import compose
+from yarnsim.formats.yaml_reader import read_node
+from yarnsim.model.errors import InputError, Location
+from yarnsim.model.limits import MAX_YAML_BYTES
+from yarnsim.model.queues import Config
+from yarnsim.model.values import Name, Record
+from yarnsim.model.workload import NodeGroup, Workload
+
+_Steps: Final[Any] = tuple[WrittenStep, ...]
+_ScriptFile: Final[Any] = defstruct(
+    "ScriptFile", [("steps", _Steps), ("queues", Name | Config | None, None)], bases=(Record,), frozen=True
+)
+
+
+class _WorkloadFile(Workload, frozen=True, kw_only=True):
+    queues: Name | Config | None = None
+
+
+def recognises(head: bytes) -> bool:
+    """Whether some line begins with a key, an item or a bracket."""
+    return re.search(rb"(?m)^[ \t]*(?:[\w\"']+[ \t]*:(?:\s|$)|- |[\[{])", head) is not None
+
+
+def read(source: Input) -> Script | Trace:
+    root = compose(read_at_most(source.stream, source.name, MAX_YAML_BYTES), source.name)
+    keys = _keys(root)
+    if isinstance(root, SequenceNode) or keys & {"steps", "step"}:
+        return _read_script(root, source.name)
+    if keys & {"root", "defaults", "scheduler"} and not keys & {"jobs", "generators"}:
+        raise InputError("this is a queue file, which has no jobs: pass it with --queues", Location(source.name))
+    return _read_workload(root, source.name)
+
+
+def read_cluster(content: bytes, name: str) -> tuple[NodeGroup, ...]:
+    """A list of node groups, or a workload whose cluster is meant."""
+    root = compose(content, name)
+    if isinstance(root, SequenceNode) or _keys(root) & {"resources", "count"}:
+        groups = read_node(root, name, tuple[NodeGroup, ...]).value
+    else:
+        groups = read_node(root, name, _WorkloadFile).value.cluster
+    if not groups:
+        raise InputError("the cluster has no nodes", Location(name))
+    return groups
+
+
+def _keys(node: Node) -> set[str]:
+    return {str(key.value) for key, _ in node.value} if isinstance(node, MappingNode) else set()
+
+
+def _queues(written: str | Config | None, lines: dict[Path, int], name: str) -> str | LoadedConfig | None:
+    return part_of(written, lines, name, ("queues",)) if isinstance(written, Config) else written
+
+
+def _read_script(root: Node, name: str) -> Script:
+    is_list = isinstance(root, SequenceNode)
+    document = read_node(root, name, _Steps if is_list else _ScriptFile, bare_milliseconds=True)
+    steps, under = (document.value, ()) if is_list else (document.value.steps, ("steps",))
+    lines = document.lines
+    by_step: dict[str, dict[Path, int]] = {}
+    for path, line in lines.items():
+        if path[len(under) + 1 : len(under) + 2] == ("queues",):
+            by_step.setdefault(path[len(under)], {})[path[len(under) + 1 :]] = line
+    return Script(
+        steps=list(steps),
+        line_of=lambda position: lines[*under, str(position)],
+        queues=None if is_list else _queues(document.value.queues, lines, name),
+        inline_queues={
+            position: part_of(step.queues, by_step[str(position)], name, ("queues",))
+            for position, step in enumerate(steps)
+            if isinstance(step, WrittenReload) and isinstance(step.queues, Config)
+        },
+    )
+
+
+def _read_workload(root: Node, name: str) -> Trace:
+    document = read_node(root, name, _WorkloadFile)
+    workload = document.value
+    if not (workload.jobs or workload.generators):
+        raise InputError("a workload needs `jobs` or `generators`, and a script needs `steps`", Location(name))
+    lines: dict[str, int] = {}
+    names = {"jobs": [job.name for job in workload.jobs], "generators": [each.name for each in workload.generators]}
+    for section, labels in names.items():
+        for index, label in enumerate(labels):
+            line = document.lines[section, str(index)]
+            if label in lines:
+                raise InputError(f"the name {label!r} is also used on line {lines[label]}", Location(name, line))
+            lines[label] = line
+    return Trace(workload=workload, lines=lines, queues=_queues(workload.queues, document.lines, name))

@@ -1,0 +1,138 @@
+"""Turns a workload's generators into jobs, and its cluster and jobs into steps."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+from typing import Final
+
+from yarnsim.model.draws import Choice, Uniform, draw, draw_many, exponential_gap, pick
+from yarnsim.model.errors import InputError
+from yarnsim.model.jobs import Stage
+from yarnsim.model.limits import MAX_DRAWS, MAX_JOBS, MAX_NODES, MAX_TASKS, MAX_TIME
+from yarnsim.model.steps import AddNode, Run, Submit
+from yarnsim.model.workload import Generator, Job, NodeGroup, StagePattern
+
+NODES_PER_RACK: Final = 40
+
+
+class JobMaker:
+    """Draws the jobs of a workload's generators, within the limits on their number and size."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._jobs = 0
+        self._draws = 0
+
+    def jobs(self, generator: Generator) -> list[Job]:
+        expected = _expected_jobs(generator)
+        if self._jobs + expected > MAX_JOBS:
+            raise InputError(f"there would be more than {MAX_JOBS:,} jobs")
+        if self._draws + expected * _least_draws(generator) > MAX_DRAWS:
+            raise InputError(_TOO_MANY_DRAWS)
+        arrivals = list(islice(self._arrivals(generator), generator.count or MAX_JOBS + 1))
+        self._jobs += len(arrivals)
+        if self._jobs > MAX_JOBS:
+            raise InputError(f"there would be more than {MAX_JOBS:,} jobs")
+        return [self._job(generator, name, at) for name, at in arrivals]
+
+    def _arrivals(self, generator: Generator) -> Iterator[tuple[str, int]]:
+        now = float(generator.start)
+        for number in count(1):
+            name = f"{generator.name}-{number}"
+            if generator.rate is not None:
+                now += exponential_gap(3_600_000 / generator.rate, self._seed, "arrival", name)
+            elif generator.every is not None and number > 1:
+                now += draw(generator.every, self._seed, "arrival", name)
+            if generator.until is not None and now > generator.until:
+                return
+            if now > MAX_TIME:
+                raise InputError("jobs would still be arriving after 100 years")
+            yield name, round(now)
+
+    def _job(self, generator: Generator, name: str, at: int) -> Job:
+        return Job(
+            name=name,
+            submit=at,
+            queue=self._name(generator.queue, "queue", name),
+            user=self._name(generator.user, "user", name),
+            groups=generator.groups,
+            am=generator.am,
+            stages=tuple(self._stage(pattern, name, index) for index, pattern in enumerate(generator.stages)),
+        )
+
+    def _name(self, given: str | Choice[str], purpose: str, app: str) -> str:
+        return given if isinstance(given, str) else pick(given, self._seed, purpose, app)
+
+    def _stage(self, pattern: StagePattern, app: str, index: int) -> Stage:
+        tasks = min(max(draw(pattern.count, self._seed, "count", app, index), 1), MAX_TASKS)
+        draws = tasks if pattern.duration_per == "task" else 1
+        self._draws += draws
+        if self._draws > MAX_DRAWS:
+            raise InputError(_TOO_MANY_DRAWS)
+        durations = draw_many(pattern.duration, draws, self._seed, "duration", app, index)
+        sizes = pattern.resources
+        return Stage(
+            name=pattern.name,
+            count=tasks,
+            resources=sizes if isinstance(sizes, dict) else pick(sizes, self._seed, "size", app, index),
+            duration=durations[0] if draws == 1 else tuple(durations),
+            priority=pattern.priority,
+            after=pattern.after,
+        )
+
+
+_TOO_MANY_DRAWS: Final = f"more than {MAX_DRAWS:,} durations would be drawn; `duration_per: stage` draws fewer"
+
+
+def _expected_jobs(generator: Generator) -> float:
+    """Close enough to refuse a runaway generator before anything is drawn."""
+    most = generator.count or float("inf")
+    if generator.until is None or not (generator.rate or generator.every):
+        return most
+    if generator.rate:
+        return min(most, (generator.until - generator.start) * generator.rate / 3_600_000)
+    mean_gap = sum(draw_many(generator.every or 0, 100)) / 100
+    return min(most, (generator.until - generator.start) / mean_gap) if mean_gap else most
+
+
+def _least_draws(generator: Generator) -> int:
+    return sum(
+        max(1, min(draw_many(stage.count, 100))) if stage.duration_per == "task" else 1 for stage in generator.stages
+    )
+
+
+def node_steps(cluster: tuple[NodeGroup, ...], heartbeat_interval: int, seed: int) -> list[AddNode]:
+    if sum(group.count for group in cluster) > MAX_NODES:
+        raise InputError(f"the cluster has more than {MAX_NODES:,} nodes")
+    steps = []
+    numbers: Counter[str] = Counter()
+    first_rack = 0
+    for group in cluster:
+        first = numbers[group.name]
+        phases = draw_many(Uniform(min=0, max=heartbeat_interval - 1), group.count, seed, "phase", group.name, first)
+        for index in range(group.count):
+            rack = first_rack + (index * group.racks // group.count if group.racks else index // NODES_PER_RACK)
+            steps.append(
+                AddNode(
+                    node=f"{group.name}{first + index}",
+                    resources=group.resources,
+                    rack=group.rack or f"/r{rack}",
+                    phase=phases[index] if group.phase is None else group.phase,
+                )
+            )
+        numbers[group.name] += group.count
+        first_rack = first_rack if group.rack else rack + 1
+    return steps
+
+
+def job_steps(jobs: Iterable[Job], leaves: tuple[str, ...], seed: int) -> list[Run | Submit]:
+    """Submits each job at its time, and then runs to the end. A job without a queue goes to one of `leaves`."""
+    steps: list[Run | Submit] = []
+    now = 0
+    for job in sorted(jobs, key=lambda job: job.submit):
+        if job.submit > now:
+            now = job.submit
+            steps.append(Run(until=now))
+        queue = job.queue or pick(leaves or ("default",), seed, "queue", job.name)
+        steps.append(Submit(app=job.name, user=job.user, groups=job.groups, queue=queue, am=job.am, stages=job.stages))
+    return [*steps, Run()]
