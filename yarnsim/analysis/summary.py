@@ -1,0 +1,171 @@
+"""How a run went, or is going."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import ceil
+from typing import TYPE_CHECKING, Final, Literal
+
+from msgspec import Struct
+
+from yarnsim.analysis.wording import describe_blocked
+from yarnsim.model.queues import ROOT
+from yarnsim.model.states import AppState, QueueState, Verdict
+from yarnsim.simulation import inspection
+
+if TYPE_CHECKING:
+    from yarnsim.simulation.simulation import Simulation
+
+# Finding an app's obstacle takes a look at every node, so a run that is cut short explains only its oldest apps.
+_EXPLAINED: Final = 20
+_EXAMPLES: Final = 3
+
+ProblemState = Literal["rejected", "failed", "stuck", "unfinished"]
+
+
+class Percentiles(Struct, frozen=True):
+    """In seconds, by nearest rank."""
+
+    mean: float
+    p50: float
+    p95: float
+    p99: float
+    max: float
+
+
+class QueueSummary(Struct, frozen=True, kw_only=True):
+    """A parent's figures cover all apps below it. An app counts where it was last."""
+
+    name: str
+    is_leaf: bool
+    apps: int
+    finished: int
+    wait_s: Percentiles | None  # from submission to the first container, of the apps that got one
+    completion_s: Percentiles | None  # from submission to the end, of the apps that finished
+    # Means over the whole run.
+    used: dict[str, float]
+    fair_share: dict[str, float]
+    use_of_fair_share: float | None  # the largest ratio of the two, over the types that its policy shares
+
+
+class Problem(Struct, frozen=True, kw_only=True):
+    """Apps of one queue that did not finish, for one reason."""
+
+    state: ProblemState
+    queue: str
+    reason: str
+    apps: int
+    examples: list[str]
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    apps: int
+    finished: int
+    rejected: int
+    failed: int
+    unfinished: int
+    containers: int
+    preempted: int
+    makespan_s: float  # from the first submission to the last app's finish
+    simulated_s: float
+    tradeoff: float
+    nodes: int
+    capacity: dict[str, int]
+    utilization: dict[str, float]
+    queues: list[QueueSummary]
+    problems: list[Problem]
+    assumptions: tuple[str, ...]
+    unmet: list[Verdict]  # a script's expectations that failed
+
+
+def summarize(
+    sim: "Simulation", assumptions: Sequence[str] = (), verdicts: Sequence[Verdict] = (), *, settled: bool = False
+) -> Summary:
+    """`settled`: nothing more can happen, so the apps that are left are stuck."""
+    apps = inspection.app_states(sim)
+    queues = inspection.queue_states(sim)
+    phases = Counter([app.phase for app in apps])
+    ends = [app.ended or 0 for app in apps if app.phase == "finished"]
+    used = next(queue for queue in queues if queue.name == ROOT).used_area
+    below = _apps_below(apps)
+    return Summary(
+        apps=len(apps),
+        finished=phases["finished"],
+        rejected=phases["rejected"],
+        failed=phases["failed"],
+        unfinished=len(apps) - phases["finished"] - phases["rejected"] - phases["failed"],
+        containers=sim.granted,
+        preempted=sim.preempted,
+        makespan_s=(max(ends) - apps[0].submitted) / 1000 if ends else 0.0,
+        simulated_s=sim.now / 1000,
+        tradeoff=sim.tradeoff,
+        nodes=len(inspection.node_states(sim)),
+        capacity=inspection.capacity(sim),
+        utilization={kind: used[kind] / area if area else 0.0 for kind, area in inspection.capacity_area(sim).items()},
+        queues=[_summarize_queue(queue, below[queue.name], sim.now) for queue in queues],
+        problems=_problems(sim, apps, settled),
+        assumptions=tuple(assumptions),
+        unmet=[verdict for verdict in verdicts if not verdict.passed],
+    )
+
+
+def percentiles(milliseconds: list[int]) -> Percentiles | None:
+    if not milliseconds:
+        return None
+    ordered, count = sorted(milliseconds), len(milliseconds)
+    ranked = [ordered[ceil(count * percent / 100) - 1] / 1000 for percent in (50, 95, 99, 100)]
+    return Percentiles(round(sum(ordered) / count) / 1000, *ranked)
+
+
+def _apps_below(apps: list[AppState]) -> dict[str, list[AppState]]:
+    by_leaf = defaultdict(list)
+    for app in apps:
+        if app.phase != "rejected":
+            by_leaf[app.queue].append(app)
+    below: dict[str, list[AppState]] = defaultdict(list)
+    for name, own in by_leaf.items():
+        while name:
+            below[name] += own
+            name = name.rpartition(".")[0]
+    return below
+
+
+def _summarize_queue(queue: QueueState, apps: list[AppState], now: int) -> QueueSummary:
+    completions = [(app.ended or 0) - app.submitted for app in apps if app.phase == "finished"]
+    ratios = [queue.used_area[kind] / area for kind, area in queue.fair_share_area.items() if area > 0]
+    return QueueSummary(
+        name=queue.name,
+        is_leaf=queue.is_leaf,
+        apps=len(apps),
+        finished=len(completions),
+        wait_s=percentiles([app.started - app.submitted for app in apps if app.started is not None]),
+        completion_s=percentiles(completions),
+        used={kind: area / (now or 1) for kind, area in queue.used_area.items()},
+        fair_share={kind: area / (now or 1) for kind, area in queue.fair_share_area.items()},
+        use_of_fair_share=max(ratios, default=None),
+    )
+
+
+def _problems(sim: "Simulation", apps: list[AppState], settled: bool) -> list[Problem]:
+    """The gravest first, then the largest."""
+    groups: dict[tuple[ProblemState, str, str], list[str]] = defaultdict(list)
+    explained = 0
+    for app in apps:
+        if app.phase == "rejected" or app.phase == "failed":
+            groups[app.phase, app.queue, app.reason].append(app.name)
+        elif app.phase != "finished" and (settled or explained < _EXPLAINED):
+            explained += 1
+            groups["stuck" if settled else "unfinished", app.queue, _obstacle(sim, app)].append(app.name)
+    problems = [
+        Problem(state=state, queue=queue, reason=reason, apps=len(names), examples=names[:_EXAMPLES])
+        for (state, queue, reason), names in groups.items()
+    ]
+    return sorted(problems, key=lambda problem: (problem.state == "unfinished", -problem.apps))
+
+
+def _obstacle(sim: "Simulation", app: AppState) -> str:
+    blocked = inspection.obstacle(sim, app.name)
+    if blocked is None:
+        return "it waits for its turn"
+    if blocked.rule == "no_ask" and app.containers:
+        return "it has all that it asked for"
+    return describe_blocked(blocked)

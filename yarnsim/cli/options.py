@@ -1,0 +1,51 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from yarnsim.formats.readers import READERS
+from yarnsim.formats.run_options import RunOptions
+
+_Action = Callable[..., Any]
+
+
+def config_options(action: _Action) -> _Action:
+    """Passes `queues` and `site`."""
+    queues = click.option("--queues", metavar="FILE", help="The queue file: queues.yaml or fair-scheduler.xml.")
+    site = click.option("--site", metavar="FILE", help="A yarn-site.xml, which overrides the queue file's settings.")
+    return queues(site(action))
+
+
+def run_options(action: _Action) -> _Action:
+    """Passes `options`, a RunOptions."""
+
+    @config_options
+    @click.option("--nodes", type=int, metavar="N", help="The number of nodes.")
+    @click.option("--node-size", metavar="SIZE", help="Their size, as in '128 GiB, 48 vcores'.")
+    @click.option("--cluster", metavar="FILE", help="A YAML file of node groups, instead of --nodes.")
+    @click.option("--tradeoff", type=float, metavar="X", help="From 1 (fair, as Hadoop) to 0 (pure packing).")
+    @click.option("--seed", type=int, metavar="N", help="The seed of all that is drawn at random.")
+    @click.option("--from", "form", type=click.Choice(list(READERS)), help="The file's format, if it is in doubt.")
+    @click.option(
+        "--assume",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_pairs,
+        help="What a trace leaves out, as in map_duration=30s. A run prints the keys and their defaults.",
+    )
+    @wraps(action)
+    def with_options(**arguments: Any) -> Any:
+        options = RunOptions(**{name: arguments.pop(name) for name in RunOptions.__struct_fields__})
+        return action(options=options, **arguments)
+
+    return with_options
+
+
+def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [(key.strip(), value.strip()) for key, _, value in (each.partition("=") for each in given)]
+    if not all(key and value for key, value in pairs):
+        raise click.BadParameter("expected KEY=VALUE, as in map_duration=30s")
+    return dict(pairs)

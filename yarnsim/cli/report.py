@@ -1,0 +1,88 @@
+"""A run's summary, for people."""
+
+from typing import Final
+
+import click
+
+from yarnsim.analysis.summary import Percentiles, Problem, QueueSummary, Summary
+from yarnsim.cli.tables import printable, rough_duration, rough_memory, table
+from yarnsim.model.values import MEMORY
+
+_HEADINGS: Final = (
+    ("", "", "", "Wait", "Wait", "Completion", "Completion", "Mean", "Mean", "Use of"),
+    ("Queue", "Apps", "Finished", "p50", "p95", "p50", "p95", "use", "fair share", "share"),
+)
+_PROBLEMS_SHOWN: Final = 12
+
+
+def report(summary: Summary) -> str:
+    sections = [_cluster(summary), _outcome(summary), _queues(summary), _problems(summary)]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _labelled(label: str, text: str) -> str:
+    return click.style(f"{label:<13}", bold=True) + printable(text)
+
+
+def _cluster(summary: Summary) -> list[str]:
+    amounts = (rough_memory(n) if kind == MEMORY else f"{n:,} {kind}" for kind, n in summary.capacity.items())
+    nodes = f"{summary.nodes:,} node{'s' * (summary.nodes != 1)}"
+    return [
+        _labelled("Cluster", f"{nodes} with {', '.join(amounts)}; tradeoff {summary.tradeoff:g}"),
+        *(_labelled("Assumed" * (not index), text) for index, text in enumerate(summary.assumptions)),
+    ]
+
+
+def _outcome(summary: Summary) -> list[str]:
+    counts = {"rejected": summary.rejected, "failed": summary.failed, "unfinished": summary.unfinished}
+    others = "".join(f", {count:,} {state}" for state, count in counts.items() if count)
+    preempted = f", {summary.preempted:,} preempted" if summary.preempted else ""
+    return [
+        _labelled("Apps", f"{summary.finished:,} of {summary.apps:,} finished{others}"),
+        _labelled("Containers", f"{summary.containers:,} granted{preempted}"),
+        _labelled(
+            "Makespan", f"{rough_duration(summary.makespan_s)} of {rough_duration(summary.simulated_s)} simulated"
+        ),
+        _labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
+    ]
+
+
+def _queues(summary: Summary) -> list[str]:
+    rows = [_row(queue) for queue in summary.queues if queue.apps]
+    idle = len(summary.queues) - len(rows)
+    if not rows:
+        return []
+    return table(_HEADINGS, rows) + ([f"Queues that had no apps: {idle:,}"] if idle else [])
+
+
+def _row(queue: QueueSummary) -> list[str]:
+    return [
+        queue.name,
+        f"{queue.apps:,}",
+        f"{queue.finished:,}",
+        *_percentiles(queue.wait_s),
+        *_percentiles(queue.completion_s),
+        rough_memory(queue.used[MEMORY]),
+        rough_memory(queue.fair_share[MEMORY]),
+        "-" if queue.use_of_fair_share is None else f"{queue.use_of_fair_share:.0%}",
+    ]
+
+
+def _percentiles(times: Percentiles | None) -> list[str]:
+    return ["-", "-"] if times is None else [rough_duration(times.p50), rough_duration(times.p95)]
+
+
+def _problems(summary: Summary) -> list[str]:
+    shown = summary.problems[:_PROBLEMS_SHOWN]
+    lines = [_labelled(problem.state.capitalize(), _problem(problem)) for problem in shown]
+    if rest := summary.apps - summary.finished - sum(problem.apps for problem in shown):
+        lines.append(_labelled("", f"and {rest:,} more"))
+    if any(problem.state == "stuck" for problem in shown):
+        lines.insert(0, "Nothing more can happen, but not every app has finished.")
+    return lines
+
+
+def _problem(problem: Problem) -> str:
+    more = problem.apps - len(problem.examples)
+    apps = ", ".join(problem.examples) + (f" and {more:,} more" if more else "")
+    return f"{apps}{f' in {problem.queue}' if problem.queue else ''}: {problem.reason}"

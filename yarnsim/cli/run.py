@@ -1,0 +1,43 @@
+"""yarnsim run"""
+
+import click
+
+from yarnsim.analysis.playing import summarize_played
+from yarnsim.cli import playing
+from yarnsim.cli.options import run_options
+from yarnsim.formats.run_options import RunOptions
+from yarnsim.simulation.player import Player
+
+
+@click.command()
+@click.argument("workload")
+@run_options
+@click.option("--save", is_flag=True, help="Keep the run for the dashboard.")
+@click.option("--format", "output", type=click.Choice(["table", "json"]), default="table", show_default=True)
+def run(workload: str, options: RunOptions, save: bool, output: str) -> None:
+    """Run a workload, a trace or a script, and say how each queue fared.
+
+    Whatever is not given is assumed to suit the workload, and printed.
+    """
+    loaded = playing.load(workload, options)
+    player = Player(loaded.scenario)
+    if save:
+        from pathlib import Path
+
+        from yarnsim.runner.saving import save_run
+
+        with playing.progress_bar(loaded, player) as redraw:
+            number = save_run(
+                loaded.scenario, player, Path(workload).name, on_progress=redraw, assumed=loaded.assumptions
+            )
+        click.echo(f"Saved as run {number}: `yarnsim serve` shows it at /runs/{number}", err=True)
+    else:
+        playing.play(loaded, player)
+    summary = summarize_played(loaded, player)
+    if output == "json":
+        playing.print_json(summary)
+    else:
+        from yarnsim.cli.report import report
+
+        click.echo(report(summary))
+    playing.exit_if_unmet(loaded, player)
