@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-SOURCES := $(shell find yarnsim web -name __pycache__ -prune -o -print) setup.py
+SOURCES := $(shell find yarnsim web examples -name __pycache__ -prune -o -print) setup.py
 
 .PHONY: help install run test lint format
 

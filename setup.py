@@ -1,9 +1,9 @@
-"""Compiles the engine with mypyc. Everything else about the package is in pyproject.toml."""
+"""Compiles the engine with mypyc. Nearly all else about the package is in pyproject.toml."""
 
 import sys
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_namespace_packages, setup
 
 COMPILED_PACKAGES = ("yarnsim/scheduler", "yarnsim/simulation")
 
@@ -25,4 +25,9 @@ def extensions() -> list[Extension]:
     return compiled
 
 
-setup(ext_modules=extensions())
+def packages() -> list[str]:
+    found = [name for folder in (".", "web") for name in find_namespace_packages(folder, include=["yarnsim*"])]
+    return [*found, "yarnsim.examples"]  # examples/, which no search would find under that name
+
+
+setup(packages=packages(), ext_modules=extensions())

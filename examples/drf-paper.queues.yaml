@@ -1,0 +1,6 @@
+defaults:
+  policy: drf
+
+root:
+  queues:
+    shared: {}
