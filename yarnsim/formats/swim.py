@@ -5,6 +5,7 @@ They hold no tasks, durations, users or queues, so SwimMapping says how bytes be
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Annotated, Final
@@ -25,6 +26,8 @@ Bytes = Annotated[int, Meta(ge=1, le=2**62, extra={"unit": "bytes"})]
 
 _COLUMNS: Final = ("submit second", "seconds since the last job", "input bytes", "shuffle bytes", "output bytes")
 _SEPARATORS: Final = "\t,;| "
+_TOTALS: Final = ("total", "totals", "sum", "grand total")
+_GROUPED: Final = r"[0-9]{1,3}(?:[,.'\s][0-9]{3})+"
 _NODE: Final = {MEMORY: 16_384, VCORES: 8}
 
 
@@ -45,7 +48,7 @@ def recognises(head: bytes) -> bool:
     separator = _separator(lines)
     if separator is None:
         return False
-    rows = [cells for _, cells in _rows(lines, separator) if _is_job(cells)]
+    rows = [cells for _, cells in _rows(lines, separator) if _is_job(cells) and all(map(units.is_number, cells[1:3]))]
     times = [Decimal(), *(units.parse_number(cells[1]) for cells in rows)]
     gaps = (units.parse_number(cells[2]) for cells in rows)
     return separator == "\t" or any(b - a == gap for a, b, gap in zip(times, times[1:], gaps, strict=False))
@@ -64,6 +67,9 @@ def read(source: Input) -> Trace:
         for line, cells in _rows(text, separator):
             if not jobs and sum(map(units.is_number, cells)) < 2:
                 notes.append(Note("skipped as a heading", Location(source.name, line)))
+                continue
+            if cells[0].lower().rstrip(":") in _TOTALS:
+                notes.append(Note("skipped as a row of totals", Location(source.name, line)))
                 continue
             if cells[0] in lines:
                 raise ValueError(f"the name {cells[0]!r} is also used on line {lines[cells[0]]}")
@@ -100,8 +106,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]
 
 
 def _is_job(cells: list[str]) -> bool:
-    # Some traces go on with paths.
-    return len(cells) >= 6 and all(map(units.is_number, cells[1:6])) and not any(map(units.is_number, cells[6:7]))
+    numeric = [units.is_number(cell) or re.fullmatch(_GROUPED, cell) is not None for cell in cells[1:7]]
+    return numeric in ([True] * 5, [True] * 5 + [False])  # some traces go on with paths
 
 
 def _job(cells: list[str], mapping: SwimMapping, seed: int) -> Job:
@@ -126,6 +132,8 @@ def _job(cells: list[str], mapping: SwimMapping, seed: int) -> Job:
 def _quantity(column: str, cell: str) -> float:
     if cell.isascii() and cell.isdigit() and len(cell) < 30:
         return int(cell)
+    if re.fullmatch(_GROUPED, cell) and (column.endswith("bytes") or not units.is_number(cell)):
+        raise ValueError(f"{column}: write {cell!r} with no separator of thousands")
     try:
         number = units.parse_number(cell)
     except ValueError as error:

@@ -30,7 +30,7 @@ class _WorkloadFile(Workload, frozen=True, kw_only=True):
 
 def recognises(head: bytes) -> bool:
     """Whether some line begins with a key, an item or a bracket."""
-    return re.search(rb"(?m)^[ \t]*(?:[\w\"']+[ \t]*:(?:\s|$)|- |[\[{])", head) is not None
+    return re.search(rb"(?:^|[\r\n])[ \t]*(?:[\w\"']+[ \t]*:(?:\s|$)|- |[\[{])", head) is not None
 
 
 def read(source: Input) -> Script | Trace:

@@ -70,8 +70,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, name: str) -> Inp
     cause = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         cause += f" ({error.context} on line {error.context_mark.line + 1})"
-    if any(text.lstrip(b" ").startswith(b"\t") for text in content.splitlines()[line - 1 : line]):
-        cause = "YAML is indented with spaces, and this line has a tab"
+    for number, text in enumerate(content.splitlines()[:line], start=1):
+        if number == line and text.lstrip(b" ").startswith(b"\t"):
+            cause = "YAML is indented with spaces, and this line has a tab"
+        elif number >= line - 1 and "\N{NO-BREAK SPACE}".encode() in text.partition(b"#")[0]:
+            cause = f"not valid YAML: line {number} has a no-break space, where a plain one is needed"
     return InputError(cause, Location(name, line))
 
 

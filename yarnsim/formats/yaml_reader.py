@@ -125,8 +125,7 @@ class _Walker:
                 return self._mapping(MappingNode(UNTAGGED, [], node.start_mark), choices, path)
             if isinstance(choices[0], types.VarTupleType):
                 return ()
-            if not text:
-                raise ValueError("a value is missing")
+            raise ValueError("a value is missing" + f"; a name such as {text} needs quotes" * bool(text))
         if ".." in text and _offers(choices, "uniform"):
             low, _, high = (part.strip() for part in text.partition(".."))
             return self._mapping(_spelled_out(node, distribution="uniform", min=low, max=high), choices, path)
@@ -175,8 +174,10 @@ class _Walker:
             return msgspec.convert(values, struct.cls)
         except msgspec.ValidationError as error:
             match = re.fullmatch(r"Expected `\w+(?: \| \w+)*` (.*) - at `\$\.(\w+).*`", str(error))
-            if match is None:
-                raise ValueError(error) from None
+            if match is None:  # fields contradict each other: point at one that the message names
+                named = [given[word][0] for word in re.findall(r"\w+", str(error)) if word in given]
+                line = line_of(named[0]) if named else self.lines.get(path, line_of(node))
+                raise LineError(line, f"{_label(path)}{error}") from None
             raise LineError(
                 line_of(given[match[2]][1]), f"{match[2]}: {_bound(match[1], given[match[2]][1])}"
             ) from None

@@ -35,6 +35,13 @@ def predecessors(stages: tuple[Stage, ...]) -> list[list[int]]:
 
 
 def check_stages(stages: tuple[Stage, ...]) -> None:
+    for stage in stages:
+        if stage.name is not None or stage.after is not None:
+            return _check_names(stages)
+    return None
+
+
+def _check_names(stages: tuple[Stage, ...]) -> None:
     names = [stage.name for stage in stages if stage.name is not None]
     known = set(names)
     if len(known) < len(names):

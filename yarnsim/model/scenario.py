@@ -73,7 +73,7 @@ class StepCheck:
     """Follows a sequence of steps without playing it, and refuses one that makes no sense in its place."""
 
     def __init__(self, resource_types: tuple[str, ...]) -> None:
-        self._types = dict.fromkeys(resource_types[:MAX_RESOURCE_TYPES]).keys()
+        self._types = frozenset(resource_types[:MAX_RESOURCE_TYPES])
         self._nodes: set[str] = set()
         self._apps: dict[str, bool] = {}  # whether a `finish` has freed the name
         self._now = 0
@@ -123,7 +123,7 @@ class StepCheck:
             raise InputError(f"there already is a node named {step.node!r}")
         if len(self._nodes) >= MAX_NODES:
             raise InputError(f"there are more than {MAX_NODES:,} nodes")
-        if not step.resources.keys() <= self._types and len(self._types) == MAX_RESOURCE_TYPES:
+        if not self._types.issuperset(step.resources) and len(self._types) == MAX_RESOURCE_TYPES:
             raise InputError(f"there are more than {MAX_RESOURCE_TYPES} resource types")
         self._add_tasks(0, step.resources)
         if MEMORY not in step.resources or VCORES not in step.resources:
@@ -145,8 +145,8 @@ class StepCheck:
         self._apps[step.app] = False
 
     def _add_tasks(self, count: int, size: dict[str, int]) -> None:
-        if not size.keys() <= self._types:
-            raise InputError(unknown_type(min(size.keys() - self._types), self._types))
+        if not self._types.issuperset(size):
+            raise InputError(unknown_type(min(size.keys() - self._types), sorted(self._types)))
         if self._tasks + count > MAX_TASKS:
             raise InputError(f"there are more than {MAX_TASKS:,} tasks in all")
         self._tasks += count
