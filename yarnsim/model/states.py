@@ -20,13 +20,21 @@ class QueueState(Struct, frozen=True, kw_only=True):
     weight: float
     min: dict[str, int]
     max: dict[str, int]  # only the types that have a maximum
+    max_container: dict[str, int]  # likewise
+    max_apps: int | None
+    preemptable: bool
     used: dict[str, int]
     demand: dict[str, int]  # as of the last update, like the fair share
     fair_share: dict[str, int]
     steady_share: dict[str, int]
+    am_used: dict[str, int]
+    am_max: dict[str, int]  # empty for a parent, and where the AM share is off
+    reserved: dict[str, int]
     containers: int
+    reserved_containers: int
     runnable_apps: int
     waiting_apps: int
+    starved: bool  # an app in this leaf asks for more while far below its share, or the leaf below its minimum
     # Amount x milliseconds since the start.
     used_area: dict[str, float]
     fair_share_area: dict[str, float]
@@ -46,6 +54,7 @@ class AppState(Struct, frozen=True, kw_only=True):
     user: str
     queue: str
     phase: AppPhase
+    unmanaged: bool
     submitted: int
     started: int | None  # its first container
     ended: int | None

@@ -1,0 +1,63 @@
+"""Nodes joining and leaving."""
+
+from yarnsim.scheduler.allocation import release
+from yarnsim.scheduler.amounts import add, copy
+from yarnsim.scheduler.asks import judge_size
+from yarnsim.scheduler.entities import Container, Node
+from yarnsim.scheduler.masks import refresh_node
+from yarnsim.scheduler.quotas import refresh_everything
+from yarnsim.scheduler.reservations import quota, unreserve
+from yarnsim.scheduler.state import Scheduler
+
+
+def add_node(scheduler: Scheduler, node: Node) -> None:
+    """Call `absorb_resize` before anything but another `add_node`."""
+    scheduler.nodes[node.name] = node
+    scheduler.racks.setdefault(node.rack, []).append(node)
+    add(scheduler.capacity, node.capacity, 1)
+    refresh_node(scheduler, node)
+    scheduler.was_resized = True
+
+
+def remove_node(scheduler: Scheduler, node: Node) -> list[Container]:
+    """Returns the containers that it takes with it, oldest first."""
+    lost = list(node.oldest_first())
+    for container in lost:
+        release(scheduler, container)
+    if node.reserved_for is not None:
+        unreserve(scheduler, node.reserved_for, node)
+    del scheduler.nodes[node.name]
+    scheduler.racks[node.rack].remove(node)
+    if not scheduler.racks[node.rack]:
+        del scheduler.racks[node.rack]
+    add(scheduler.capacity, node.capacity, -1)
+    scheduler.was_resized = True
+    absorb_resize(scheduler)
+    return lost
+
+
+def absorb_resize(scheduler: Scheduler) -> None:
+    """Works out all that follows from the cluster's size: once, however many nodes have joined."""
+    if not scheduler.was_resized:
+        return
+    scheduler.was_resized = False
+    scheduler.steady_shares_are_stale = True
+    scheduler.node_count = len(scheduler.nodes)
+    scheduler.reservation_quota = quota(scheduler, scheduler.node_count)
+    for kind in range(len(scheduler.capacity)):
+        scheduler.capacity_as_floats[kind] = float(scheduler.capacity[kind])
+    _cap_containers_by_largest_node(scheduler)
+    for size in scheduler.sizes.all:
+        judge_size(scheduler, size)
+    refresh_everything(scheduler)
+
+
+def _cap_containers_by_largest_node(scheduler: Scheduler) -> None:
+    largest, configured = scheduler.largest_container, scheduler.tuning.max_allocation
+    if not scheduler.nodes:
+        copy(largest, configured)
+        return
+    for kind in range(len(largest)):
+        largest[kind] = 0
+        for node in scheduler.nodes.values():
+            largest[kind] = max(largest[kind], min(node.capacity[kind], configured[kind]))

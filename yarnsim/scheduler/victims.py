@@ -1,0 +1,109 @@
+"""The search for containers whose death makes room for one container of a starved app."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from yarnsim.model.limits import UNLIMITED
+from yarnsim.scheduler.amounts import Amounts, add, clone, copy, deduct, filled, fits
+from yarnsim.scheduler.entities import Container, Node
+from yarnsim.scheduler.sizes import Size
+from yarnsim.scheduler.state import Scheduler
+
+_FAILED: Final = UNLIMITED
+
+
+@final
+class VictimSearch:
+    """Serves one update. Marking a victim never makes another container easier to take, so whatever a node was
+    found to offer at most stays a bound until the update is over."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        types = len(scheduler.capacity)
+        self._nodes = list(scheduler.nodes.values())
+        self._reach: dict[Node, Amounts] = {}
+        self._hopeless: dict[Size, int] = {}  # how many nodes, from the first on, cannot make room for the size
+        self._room = filled(types, 0)
+        self._left = filled(types, 0)
+        self._taken: list[Container] = []
+        self._best: list[Container] = []
+        self._best_masters: i64 = _FAILED
+
+    def best(self, size: Size, preferred: list[Node] | None) -> list[Container]:
+        """The victims on the first node that needs no master to die, or else on the first that needs fewest."""
+        self._best = []
+        self._best_masters = _FAILED
+        if preferred is None:
+            first = self._hopeless.get(size, 0)
+            while first < len(self._nodes) and not self._may_make_room(self._nodes[first], size):
+                first += 1
+            self._hopeless[size] = first
+            self._scan(self._nodes, first, size)
+        else:
+            self._scan(preferred, 0, size)
+            if 0 < self._best_masters < _FAILED:  # rather give up locality than a master
+                self._scan([node for node in self._nodes if node not in preferred], 0, size)
+        return self._best
+
+    def note_marked(self, node: Node) -> None:
+        self._reach.pop(node, None)
+
+    def _scan(self, nodes: list[Node], first: int, size: Size) -> None:
+        for index in range(first, len(nodes)):
+            if self._may_make_room(nodes[index], size):
+                masters = self._try_node(nodes[index], size)
+                if masters < self._best_masters:
+                    self._best, self._best_masters = list(self._taken), masters
+                    if masters == 0:
+                        return
+
+    def _may_make_room(self, node: Node, size: Size) -> bool:
+        reach = self._reach.get(node)
+        if reach is None:
+            self._begin(node)
+            reach = self._reach[node] = clone(self._room)
+            for container in node.containers:
+                if not container.is_warned and self._may_take(container):
+                    add(reach, container.size.amounts, 1)
+        return fits(size.amounts, reach)
+
+    def _try_node(self, node: Node, size: Size) -> i64:
+        """Takes tasks newest first, then masters oldest first, and returns how many masters that cost.
+
+        Hadoop tests for room after each candidate, taken or not: a node can succeed with no victim at all.
+        """
+        self._begin(node)
+        containers = node.oldest_first()
+        count = len(containers)
+        masters: i64 = 0
+        for turn in range(2 * count):
+            container = containers[count - 1 - turn] if turn < count else containers[turn - count]
+            if container.is_warned or container.is_master == (turn < count):
+                continue
+            if self._may_take(container):
+                self._taken.append(container)
+                add(self._room, container.size.amounts, 1)
+                masters += 1 if container.is_master else 0
+            if fits(size.amounts, self._room):
+                return masters
+        return _FAILED
+
+    def _begin(self, node: Node) -> None:
+        self._taken.clear()
+        copy(self._room, node.free)
+        if node.reserved_for is not None and node.reserved_size is not None:
+            deduct(self._room, node.reserved_size.amounts, 1)
+        for claim in node.claims:
+            deduct(self._room, claim.amounts, 1)
+
+    def _may_take(self, container: Container) -> bool:
+        """A victim's app must stay at or above its whole fair share."""
+        app, left = container.app, self._left
+        if not app.leaf.is_preemptable or (container.is_master and not app.master_is_preemptable):
+            return False
+        for kind in range(len(left)):
+            left[kind] = app.usage[kind] - app.warned[kind] - container.size.amounts[kind]
+        for other in self._taken:
+            if other.app is app:
+                add(left, other.size.amounts, -1)
+        return app.leaf.lineup.policy.level(left) >= app.fair_level

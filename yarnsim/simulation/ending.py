@@ -1,0 +1,40 @@
+"""Running until nothing more can happen."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from yarnsim.model.limits import MAX_TIME, UNLIMITED
+from yarnsim.simulation.clock import run
+from yarnsim.simulation.simulation import Simulation
+
+# So many kills beyond the number of all other containers mean that preemption goes round in circles.
+_FUTILE_KILLS: Final = 100_000
+
+
+def run_out(simulation: Simulation, until: i64) -> bool:
+    """Runs until no app is left, those that are left are stuck, or the time is `until`. Returns whether it is over."""
+    scheduler, apps = simulation.scheduler, simulation.apps
+    while apps.live_count > 0 and 2 * apps.preempted < scheduler.grants + _FUTILE_KILLS:
+        awaited = max(simulation.journal.last_event, simulation.last_task_end, apps.last_wake)
+        give_up_at = min(awaited + _patience(simulation), MAX_TIME)
+        if scheduler.now >= give_up_at:
+            break
+        if scheduler.now >= until:
+            return False
+        run(simulation, min(give_up_at, until), True)
+    return True
+
+
+def _patience(simulation: Simulation) -> i64:
+    """The longest that the scheduler can go without an event and still have one coming."""
+    scheduler, tuning = simulation.scheduler, simulation.scheduler.tuning
+    rounds = 4 + (2 * len(scheduler.nodes) if tuning.delays else 0)
+    patience = rounds * simulation.period + 2 * simulation.update_interval
+    if tuning.preempts:
+        timeouts = [0]
+        for queue in scheduler.queues.values():
+            timeouts += [each for each in (queue.min_share_timeout, queue.fair_share_timeout) if each < UNLIMITED]
+        # Starved apps of one queue come up one per update.
+        patience += max(timeouts) + 2 * tuning.starvation_pause + simulation.submitted * simulation.update_interval
+    return min(patience, MAX_TIME)

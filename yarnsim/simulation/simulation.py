@@ -1,0 +1,217 @@
+"""A cluster in virtual time: what happens in one heartbeat, one update or one change. `clock` says when."""
+
+from collections import deque
+from typing import final
+
+from librt.vecs import append, pop, vec
+from mypy_extensions import i64
+
+from yarnsim.model.limits import UNLIMITED
+from yarnsim.model.queues import Config
+from yarnsim.model.steps import AddNode, Reload
+from yarnsim.scheduler import cluster
+from yarnsim.scheduler.allocation import kill, release
+from yarnsim.scheduler.amounts import from_names
+from yarnsim.scheduler.asks import Refusal
+from yarnsim.scheduler.entities import Container, Node
+from yarnsim.scheduler.heartbeat import schedule
+from yarnsim.scheduler.placement import replace_rules
+from yarnsim.scheduler.reload import load
+from yarnsim.scheduler.state import Scheduler
+from yarnsim.scheduler.tree import top_tradeoff
+from yarnsim.scheduler.update import Updater
+from yarnsim.simulation.applications import Applications
+from yarnsim.simulation.journal import Journal, container_name
+from yarnsim.simulation.observer import Observer
+from yarnsim.simulation.rota import Rota
+from yarnsim.simulation.wheel import Wheel
+
+
+@final
+class Simulation:
+    def __init__(self, config: Config, resource_types: tuple[str, ...], observers: list[Observer], skips: bool) -> None:
+        scheduler = Scheduler(config, resource_types, skips)
+        load(scheduler, config)
+        self.scheduler = scheduler
+        self.skips = skips
+        self.period: i64 = config.scheduler.heartbeat_interval
+        self.update_interval: i64 = config.scheduler.update_interval
+        self.journal = Journal(scheduler, observers)
+        self.apps = Applications(scheduler, self.journal)
+        self.updater = Updater(scheduler)
+        self.wheel = Wheel(self.period)
+        self.last_task_end: i64 = 0  # of all that were started
+        self.capacity_area = vec[float]([0.0] * len(resource_types))  # amount x milliseconds, until `resized_at`
+        self.resized_at: i64 = 0
+        self.sampled_names: tuple[str, ...] = ()
+        self.sampled_revision: i64 = -1
+        self._rota: Rota | None = None
+        self._nodes_added: i64 = 0
+        self._reported = vec[Container]()
+        self._kills: deque[tuple[int, Container]] = deque()
+        self.next_kill: i64 = UNLIMITED
+
+    @property
+    def now(self) -> int:
+        return self.scheduler.now
+
+    @property
+    def resource_types(self) -> tuple[str, ...]:
+        return self.scheduler.resource_types
+
+    @property
+    def tradeoff(self) -> float:
+        return top_tradeoff(self.scheduler)
+
+    @property
+    def submitted(self) -> int:
+        return len(self.apps.jobs)
+
+    @property
+    def finished(self) -> int:
+        return self.apps.finished
+
+    @property
+    def granted(self) -> int:
+        return self.scheduler.grants
+
+    @property
+    def preempted(self) -> int:
+        return self.apps.preempted
+
+    @property
+    def last_event(self) -> int:
+        return self.journal.last_event
+
+    @property
+    def digest(self) -> int:
+        return self.journal.digest
+
+    def rota(self) -> Rota:
+        rota = self._rota
+        if rota is None:
+            rota = self._rota = Rota(list(self.scheduler.nodes.values()))
+        return rota
+
+    def next_heartbeat(self) -> int | None:
+        """The next instant at which any node heartbeats."""
+        rota, soonest = self.rota(), self.scheduler.now + 1
+        if len(rota.nodes) == 0:
+            return None
+        start = soonest - soonest % self.period
+        position = rota.first_from(soonest - start)
+        return start + (rota.phases[position] if position < len(rota.nodes) else self.period + rota.phases[0])
+
+    # Heartbeats
+
+    def heartbeat(self, node: Node) -> None:
+        """The node's regular heartbeat, which reports what the wheel has handed to it."""
+        container = node.due
+        node.due = None
+        while container is not None:
+            if container.is_alive:
+                self._report(container)
+            following = container.next_due
+            container.next_due = None
+            container = following
+        self._assign(node)
+
+    def extra_heartbeat(self, node: Node, finished: tuple[str, ...]) -> None:
+        """A heartbeat at any time, which also reports the containers that are named."""
+        for container in list(node.oldest_first()):
+            if container.end <= self.scheduler.now or container_name(container) in finished:
+                self._report(container)
+        self._assign(node)
+        node.stir()  # the wheel may have handed it containers that have yet to end
+
+    def _report(self, container: Container) -> None:
+        release(self.scheduler, container)
+        self.journal.container("completed", container)
+        self._reported = append(self._reported, container)
+
+    def _assign(self, node: Node) -> None:
+        scheduler, journal, apps = self.scheduler, self.journal, self.apps
+        if journal.is_watched:
+            journal.heartbeat_begins(node)
+        schedule(scheduler, node)
+        new_masters: list[Container] | None = None
+        for container in scheduler.just_granted:
+            self._start(container)
+            if container.is_master:
+                new_masters = [container] if new_masters is None else [*new_masters, container]
+        while len(scheduler.just_granted) > 0:
+            scheduler.just_granted, _ = pop(scheduler.just_granted)
+        if journal.is_watched:
+            journal.holder_after_heartbeat(node)
+
+        # Apps react only now: those with finished containers first, then new masters.
+        for container in self._reported:
+            apps.container_finished(container)
+        while len(self._reported) > 0:
+            self._reported, _ = pop(self._reported)
+        if new_masters is not None:
+            for container in new_masters:
+                apps.master_started(container.app)
+        if journal.is_watched:
+            journal.heartbeat_ends(node)
+
+    def _start(self, container: Container) -> None:
+        duration = self.apps.container_started(container)
+        if duration != UNLIMITED:
+            container.end = self.scheduler.now + duration
+            self.last_task_end = max(self.last_task_end, container.end)
+            self.wheel.add(container)
+
+    # Updates and preemption
+
+    def update(self) -> None:
+        victims = self.updater.update()
+        if victims:
+            deadline = self.scheduler.now + self.scheduler.settings.wait_before_kill
+            for container in victims:
+                self.journal.container("warned", container)
+                self._kills.append((deadline, container))
+            self.next_kill = self._kills[0][0]
+
+    def kill_next(self) -> None:
+        """There is no second look at a victim, and no way to call a kill off."""
+        self.scheduler.now, container = self._kills.popleft()
+        self.next_kill = self._kills[0][0] if self._kills else UNLIMITED
+        if container.is_alive:
+            kill(self.scheduler, container)
+            self.apps.container_lost(container, True)
+
+    # Changes
+
+    def add_node(self, step: AddNode) -> None:
+        self._before_resize()
+        capacity = from_names(self.scheduler.resource_types, step.resources)
+        cluster.add_node(
+            self.scheduler, Node(step.node, self._nodes_added, step.rack, capacity, step.phase % self.period)
+        )
+        self._nodes_added += 1
+        if self.apps.live_count > 0:
+            self.update()
+
+    def remove_node(self, node: Node) -> None:
+        self._before_resize()
+        for container in cluster.remove_node(self.scheduler, node):
+            self.apps.container_lost(container, False)
+        if self.apps.live_count > 0:
+            self.update()
+
+    def reload(self, step: Reload) -> None:
+        try:
+            if step.queues is None:
+                replace_rules(self.scheduler, step.placement)
+                raise Refusal(step.problem)
+            load(self.scheduler, step.queues)
+        except Refusal as refusal:
+            self.journal.note("reload_refused", {"reason": str(refusal)})
+
+    def _before_resize(self) -> None:
+        scheduler = self.scheduler
+        for kind in range(len(scheduler.capacity)):
+            self.capacity_area[kind] += float(scheduler.capacity[kind]) * float(scheduler.now - self.resized_at)
+        self.resized_at = scheduler.now
+        self._rota = None
