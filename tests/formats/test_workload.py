@@ -102,6 +102,7 @@ def test_a_draw_depends_only_on_its_seed_job_and_task():
     [
         ("job:\n  - name: a", 1, "did you mean 'jobs'?"),
         (JOB + f"  - {{name: a, {STAGES}}}", 3, "also used on line 2"),
+        (JOB.replace("e: a", "e: g-1") + f"generators: [{{name: g, count: 1, {STAGES}}}]", 3, "also used on line 2"),
         (JOB.replace("5s", "5"), 2, "duration: 5 needs a unit of time"),
         (JOB.replace("5s", "5s, name: x, after: x"), 2, "the stages form a cycle"),
         (JOB.replace("1 GiB", "1 gpu") + "cluster: [{resources: '1g, 1 vcore'}]", 2, "unknown resource type 'gpu'"),

@@ -40,12 +40,14 @@ def describe_blocked(blocked: Blocked) -> str:
             return f"with its AM, the AMs of {owner} would hold {needed}, and may hold {limit} (max_am_share)"
         case "queue_max":
             return f"with its next container, {owner} would hold {needed}, over its maximum of {limit} (max)"
+        case "node_size" if not unit:
+            return "the cluster has no nodes"
         case "node_size":
-            return f"its next container needs {needed}, and no node that could take it has more than {limit}"
+            return f"no node is large enough for its next container: it needs {needed}, and {owner} has {limit}"
         case "no_room":
-            return "no node has room for its next container" + (f": it needs {needed}, with {limit} free" * bool(unit))
+            return f"no node has room for its next container: it needs {needed}, and {owner} has {limit} free"
         case "reserved":
-            return f"{owner or 'the node'} is reserved for another app"
+            return f"{owner} is reserved for another app"
         case "locality":
             return "it waits for a node near its data"
         case "no_ask":

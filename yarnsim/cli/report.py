@@ -37,12 +37,11 @@ def _outcome(summary: Summary) -> list[str]:
     counts = {"rejected": summary.rejected, "failed": summary.failed, "unfinished": summary.unfinished}
     others = "".join(f", {count:,} {state}" for state, count in counts.items() if count)
     preempted = f", {summary.preempted:,} preempted" if summary.preempted else ""
+    makespan = f"; makespan {rough_duration(summary.makespan_s)}" if summary.finished else ""
     return [
         _labelled("Apps", f"{summary.finished:,} of {summary.apps:,} finished{others}"),
         _labelled("Containers", f"{summary.containers:,} granted{preempted}"),
-        _labelled(
-            "Makespan", f"{rough_duration(summary.makespan_s)} of {rough_duration(summary.simulated_s)} simulated"
-        ),
+        _labelled("Time", f"{rough_duration(summary.simulated_s)} simulated{makespan}"),
         _labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
     ]
 

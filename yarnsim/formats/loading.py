@@ -100,6 +100,8 @@ class _Assembly:
                 made = maker.jobs(generator)
             except InputError as error:
                 raise InputError(error.cause, Location(self.name, line)) from None
+            if taken := next((job.name for job in made if job.name in trace.lines), None):
+                raise InputError(f"the name {taken!r} is also used on line {lines[taken]}", Location(self.name, line))
             jobs += made
             lines |= {job.name: line for job in made}
         cluster, self.assumptions = choose_cluster(options, self.resolver, workload.cluster, jobs, trace.node_size)
