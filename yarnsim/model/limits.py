@@ -33,3 +33,9 @@ MAX_TASK_SECONDS: Final = 120
 MAX_PROCESS_BYTES: Final = 4 * 2**30  # of memory, for one run or task
 MAX_SAMPLES: Final = 1500  # stored for one run
 MAX_SAMPLE_BYTES: Final = 32 * 2**20  # of them together
+
+# Hadoop's files.
+MAX_XML_BYTES: Final = 16 * 2**20  # of yarn-site.xml with all that it includes, or of an allocation file
+MAX_XML_DEPTH: Final = 64
+MAX_INCLUDES: Final = 100
+MAX_PERCENT: Final = 1e6  # a larger one counts as this, which keeps its share of any cluster below UNLIMITED
