@@ -123,6 +123,15 @@ jobs:
     assert re.search(r"Failed +b in root.tiny: \w+", output)
 
 
+def test_saving_a_run_changes_nothing_in_its_summary(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("YARNSIM_DB", raising=False)
+    arguments = ("run", EXAMPLES / "four-types.yaml", "--format", "json")
+    saved = call(*arguments, "--save")
+    assert "Saved as run 1" in saved.stderr
+    assert json.loads(saved.stdout) == json.loads(call(*arguments).stdout)
+
+
 def test_logs_go_to_stderr_or_where_the_configuration_says(write, tmp_path):
     script = EXAMPLES / "drf-paper.yaml"
     output, errors = spawn("--log-level", "INFO", "run", script, "--format", "json").communicate()

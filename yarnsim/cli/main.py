@@ -1,6 +1,5 @@
 """The `yarnsim` command. A subcommand's module is imported only when it is used."""
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -9,6 +8,7 @@ from typing import Any, Final
 import click
 
 from yarnsim.cli import logs
+from yarnsim.cli.exits import EXIT_BAD_INPUT, EXIT_INTERRUPTED, EXIT_PIPE_CLOSED, OWNS_PROCESS
 from yarnsim.model.errors import InputError
 
 # Each is the click command NAME in the module yarnsim.cli.NAME.
@@ -18,11 +18,6 @@ COMMANDS: Final = (
     "serve",
     "convert",
 )
-
-EXIT_BAD_INPUT: Final = 2
-# What a shell reports for a process that these signals end.
-EXIT_INTERRUPTED: Final = 130
-EXIT_PIPE_CLOSED: Final = 141
 
 
 class Commands(click.Group):
@@ -69,7 +64,4 @@ def cli() -> None:
 
 
 def main() -> None:
-    try:
-        cli()
-    finally:
-        gc.freeze()  # spares the interpreter from collecting a whole simulation on its way out
+    cli(obj=OWNS_PROCESS)

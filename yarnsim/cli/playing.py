@@ -14,12 +14,11 @@ import msgspec
 from yarnsim.analysis.playing import load_files, log
 from yarnsim.analysis.summary import Summary
 from yarnsim.analysis.wording import describe_verdict
+from yarnsim.cli.exits import EXIT_UNMET
 from yarnsim.formats.loading import LoadedScenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.model.steps import Submit
 from yarnsim.simulation.player import Player
-
-EXIT_UNMET: Final = 1
 
 _FRAME_SECONDS: Final = 0.1
 _QUIET_SECONDS: Final = 0.4  # a shorter run needs no bar
@@ -100,11 +99,12 @@ def print_json(summary: Summary) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(summary)))
 
 
-def exit_if_unmet(loaded: LoadedScenario, player: Player) -> None:
+def report_unmet(loaded: LoadedScenario, player: Player) -> int:
+    """Prints the expectations that failed, and returns the exit status."""
     unmet = [verdict for verdict in player.verdicts if not verdict.passed]
-    if unmet:
-        sys.stdout.flush()
-        for verdict in unmet:
-            click.echo(f"{loaded.locate(verdict.step)}: {describe_verdict(verdict)}", err=True)
-        click.echo(f"{len(unmet)} of {len(player.verdicts)} expectations failed", err=True)
-        click.get_current_context().exit(EXIT_UNMET)
+    if not unmet:
+        return 0
+    for verdict in unmet:
+        click.echo(f"{loaded.locate(verdict.step)}: {describe_verdict(verdict)}", err=True)
+    click.echo(f"{len(unmet)} of {len(player.verdicts)} expectations failed", err=True)
+    return EXIT_UNMET

@@ -6,6 +6,7 @@ import msgspec
 from yarnsim.analysis.playing import play_with_events, summarize_played
 from yarnsim.analysis.wording import describe_event
 from yarnsim.cli import playing
+from yarnsim.cli.exits import exit_at_once
 from yarnsim.cli.options import run_options
 from yarnsim.cli.tables import printable
 from yarnsim.formats.run_options import RunOptions
@@ -37,7 +38,7 @@ def replay(script: str, options: RunOptions, output: str) -> None:
     else:
         with playing.interruptible():
             player = play_with_events(loaded, _print_lines if output == "jsonl" else _print_sentences)
-    playing.exit_if_unmet(loaded, player)
+    exit_at_once(playing.report_unmet(loaded, player))
 
 
 def _print_lines(events: list[Event]) -> None:

@@ -4,6 +4,7 @@ import click
 
 from yarnsim.analysis.playing import summarize_played
 from yarnsim.cli import playing
+from yarnsim.cli.exits import exit_at_once
 from yarnsim.cli.options import run_options
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.simulation.player import Player
@@ -40,4 +41,7 @@ def run(workload: str, options: RunOptions, save: bool, output: str) -> None:
         from yarnsim.cli.report import report
 
         click.echo(report(summary))
-    playing.exit_if_unmet(loaded, player)
+    status = playing.report_unmet(loaded, player)
+    if save:  # the database is left to close in its own way
+        click.get_current_context().exit(status)
+    exit_at_once(status)

@@ -26,6 +26,8 @@ Bytes = Annotated[int, Meta(ge=1, le=2**62, extra={"unit": "bytes"})]
 
 _COLUMNS: Final = ("submit second", "seconds since the last job", "input bytes", "shuffle bytes", "output bytes")
 _SEPARATORS: Final = "\t,;| "
+_HEAD_LINES: Final = 50  # the first job is among them
+_LONGEST_LINE: Final = 65_536
 _TOTALS: Final = ("total", "totals", "sum", "grand total")
 _GROUPED: Final = r"[0-9]{1,3}(?:[,.'\s][0-9]{3})+"
 _NODE: Final = {MEMORY: 16_384, VCORES: 8}
@@ -44,7 +46,7 @@ class SwimMapping(Record, frozen=True, kw_only=True):
 
 def recognises(head: bytes) -> bool:
     """Other tables also have a name and five numbers, so without tabs the gaps must match the submit times."""
-    lines = head.decode(errors="replace").splitlines()[:50]
+    lines = head.decode(errors="replace").splitlines()[:_HEAD_LINES]
     separator = _separator(lines)
     if separator is None:
         return False
@@ -57,15 +59,15 @@ def recognises(head: bytes) -> bool:
 def read(source: Input) -> Trace:
     mapping = read_mapping(source.assume, SwimMapping)
     text = io.TextIOWrapper(source.stream, encoding="utf-8-sig", errors="replace", newline="")
-    separator = _separator(text.read(65_536).splitlines()[:50]) or "\t"
+    separator = _separator(text.read(_LONGEST_LINE).splitlines()[:_HEAD_LINES]) or "\t"
     text.seek(0)
     jobs: list[Job] = []
     lines: dict[str, int] = {}
     notes = []
     line = 0
     try:
-        for line, cells in _rows(text, separator):
-            if not jobs and sum(map(units.is_number, cells)) < 2:
+        for line, cells in _rows(iter(lambda: text.readline(_LONGEST_LINE), ""), separator):
+            if not jobs and line <= _HEAD_LINES and sum(map(units.is_number, cells)) < 2:
                 notes.append(Note("skipped as a heading", Location(source.name, line)))
                 continue
             if cells[0].lower().rstrip(":") in _TOTALS:
