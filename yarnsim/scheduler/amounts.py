@@ -1,11 +1,11 @@
 """Resource vectors: an unboxed integer per type, memory first and vcores second. Results are written in place."""
 
-from typing import Final
+from typing import Final, TypeAlias
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-Amounts = vec[i64]
+Amounts: TypeAlias = "vec[i64]"  # in quotes because compiled code cannot evaluate it
 
 MEMORY: Final = 0
 VCORES: Final = 1

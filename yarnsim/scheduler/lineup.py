@@ -39,6 +39,8 @@ class Lineup:
             self._stale, item = pop(self._stale)
             item.is_stale = False
             self.policy.rank(item)
+            if item.lead != item.lead:  # an app whose size-based weight is still zero, and which does not compete yet
+                item.tier = _UNRANKED
             self._shift(item)
 
     def disturb(self, item: Contender) -> None:

@@ -1,5 +1,7 @@
 """An app's way into the scheduler and out of it."""
 
+from __future__ import annotations
+
 from mypy_extensions import i64
 
 from yarnsim.scheduler.access import may_submit

@@ -1,5 +1,7 @@
 """The lives of apps: submission, attempts, and what happens when their containers start and end."""
 
+from __future__ import annotations
+
 from heapq import heappop, heappush
 from typing import Final, final
 
