@@ -15,7 +15,7 @@ import pytest
 from click.testing import CliRunner
 
 import yarnsim
-from yarnsim.cli.main import cli
+from yarnsim.cli.main import COMMANDS, cli
 
 PROJECT = Path(__file__).parents[2]
 EXAMPLES = PROJECT / "examples"
@@ -55,6 +55,10 @@ def spawn(*arguments, **streams):
 
 def test_version():
     assert re.fullmatch(r"yarnsim [\d.]+ \((compiled|interpreted)\)\n", call("--version").stdout)
+
+
+def test_help_lists_every_command():
+    assert re.findall(r"^  (\w+)  ", call("--help").stdout, re.MULTILINE) == list(COMMANDS)
 
 
 def test_run_prints_the_cluster_the_assumptions_and_the_queues(write):

@@ -30,6 +30,7 @@ def test_an_upload_sees_only_itself(tmp_path):
 def test_an_overlay_replaces_one_file():
     files = Overlaid(Uploaded({"a": b"old", "b": b"kept"}), "a", b"new")
     assert (files.read("a"), files.read("b")) == (b"new", b"kept")
+    assert [files.exists(name) for name in "abc"] == [True, True, False]
 
 
 @pytest.mark.parametrize("module", [gzip, bz2, lzma])

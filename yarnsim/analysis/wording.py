@@ -1,5 +1,6 @@
 """The engine's data as sentences, so that the command line and the dashboard say the same thing."""
 
+from functools import lru_cache
 from typing import Any, Final, assert_never
 
 from msgspec.structs import asdict
@@ -58,11 +59,21 @@ def describe_blocked(blocked: Blocked) -> str:
 
 def describe_event(event: Event) -> str:
     """What happened, without its time."""
-    fields = {key: _value(value) for key, value in event.items()}
-    template = _EVENTS.get(event["event"])
-    if template is None:
-        return " ".join([fields.pop("event"), *(f"{key}={text}" for key, text in fields.items() if key != "t")])
-    return template.format_map(fields) + (f": {event['reason']}" if event.get("reason") else "")
+    kind = event["event"]
+    if kind not in _EVENTS:
+        return " ".join([kind, *(f"{key}={_value(event[key])}" for key in event if key not in ("t", "event"))])
+    if kind == "granted":
+        event = event | {"resources": _size(*event["resources"].items())}
+    elif kind == "queue":
+        event = {key: _value(value) for key, value in event.items()}
+    sentence = _EVENTS[kind].format_map(event)
+    return f"{sentence}: {event['reason']}" if event.get("reason") else sentence
+
+
+@lru_cache(maxsize=4096)
+def _size(*amounts: tuple[str, int]) -> str:
+    """A run has millions of containers, but few sizes."""
+    return format_resources(dict(amounts))
 
 
 def describe_step(step: steps.Step) -> str:

@@ -16,7 +16,6 @@ COMMANDS: Final = (
     "run",
     "replay",
     "serve",
-    "convert",
 )
 
 

@@ -34,6 +34,10 @@ class Resolver(ABC):
         """The name of the file that the file `name` calls `relative`."""
 
     @abstractmethod
+    def exists(self, name: str) -> bool:
+        """For a file that is optional: failing to read one costs a search for the nearest name."""
+
+    @abstractmethod
     def _open_stored(self, name: str) -> BinaryIO:
         """The bytes as they are stored, seekable."""
 
@@ -67,6 +71,9 @@ class LocalFiles(Resolver):
     def beside(self, name: str, relative: str) -> str:
         return os.path.join(os.path.dirname(name), relative)
 
+    def exists(self, name: str) -> bool:
+        return os.path.exists(name)
+
     def _open_stored(self, name: str) -> BinaryIO:
         try:
             stream = open(name, "rb")  # noqa: SIM115 (the caller closes it)
@@ -91,6 +98,9 @@ class Uploaded(Resolver):
     def beside(self, name: str, relative: str) -> str:
         return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
 
+    def exists(self, name: str) -> bool:
+        return posixpath.normpath(name) in self._files
+
     def _open_stored(self, name: str) -> BinaryIO:
         content = self._files.get(posixpath.normpath(name))
         if content is None:
@@ -108,6 +118,9 @@ class Overlaid(Resolver):
 
     def beside(self, name: str, relative: str) -> str:
         return self._below.beside(name, relative)
+
+    def exists(self, name: str) -> bool:
+        return name == self._name or self._below.exists(name)
 
     def _open_stored(self, name: str) -> BinaryIO:
         return BytesIO(self._content) if name == self._name else self._below._open_stored(name)

@@ -1,7 +1,4 @@
-"""Changes one value in YAML text and leaves every other character alone, so that comments and layout survive.
-
-The text must already have passed the reader, which bounds its size and depth.
-"""
+"""Changes one value in YAML text and leaves every other character alone, so that comments and layout survive."""
 
 import re
 from collections.abc import Sequence
@@ -10,17 +7,20 @@ from typing import Final
 import yaml
 from yaml import MappingNode, Node, ScalarNode
 
+from yarnsim.formats.yaml_nodes import compose, is_null
 from yarnsim.model.errors import InputError
 
 Entry = tuple[Node, Node]
 
 _INDENT: Final = 2
-_NULL_TAG: Final = "tag:yaml.org,2002:null"
+_BOM: Final = "\ufeff"  # positions do not count it
 _BARE_WORDS: Final = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
 
 def set_value(text: str, path: Sequence[str], value: str) -> str:
     """Sets the key at `path` to `value`, which is YAML on one line. Missing keys are added on the way."""
+    if text.startswith(_BOM):
+        return _BOM + set_value(text[1:], path, value)
     entries = _follow(text, path)
     missing = path[len(entries) :]
     if not missing:
@@ -31,7 +31,7 @@ def set_value(text: str, path: Sequence[str], value: str) -> str:
             end = _end(holder.value[-1])
             return f"{text[:end]}, {_flow(missing, value)}{text[end:]}"
         return _insert_block(text, _insertion_point(holder, missing, value), _column(holder), missing, value)
-    if holder is not None and not (isinstance(holder, MappingNode) or holder.tag == _NULL_TAG):
+    if holder is not None and not (isinstance(holder, MappingNode) or is_null(holder)):
         raise InputError(f"{'.'.join(path[: len(entries)]) or 'the file'} is not a mapping")
     if not entries:
         kept = text if holder is None else text[: holder.start_mark.index] + text[holder.end_mark.index :]
@@ -45,6 +45,8 @@ def set_value(text: str, path: Sequence[str], value: str) -> str:
 
 def remove_key(text: str, path: Sequence[str]) -> str:
     """Removes the key at `path` with its value, if it is there."""
+    if text.startswith(_BOM):
+        return _BOM + remove_key(text[1:], path)
     entries = _follow(text, path)
     if len(entries) < len(path):
         return text
@@ -58,6 +60,10 @@ def remove_key(text: str, path: Sequence[str]) -> str:
         return text[: _end(parent.value[position - 1]) if position else start] + text[end:].removeprefix(",")
     rest = text[: text.rfind("\n", 0, start) + 1] + text[_line_end(text, end) :].removeprefix("\r").removeprefix("\n")
     return set_value(rest, path[:-1], "{}") if len(parent.value) == 1 and len(path) > 1 else rest
+
+
+def has_key(text: str, path: Sequence[str]) -> bool:
+    return len(_follow(text.removeprefix(_BOM), path)) == len(path)
 
 
 def values_at(text: str, paths: Sequence[Sequence[str]]) -> list[dict[str, str]]:
@@ -89,8 +95,8 @@ def quoted(text: str) -> str:
 
 
 def _compose(text: str) -> Node | None:
-    document: Node | None = yaml.compose(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    return document
+    is_empty = all(line.lstrip()[:1] in ("", "#") for line in text.splitlines())
+    return None if is_empty else compose(text.encode(), "the text")
 
 
 def _follow(text: str, path: Sequence[str]) -> list[Entry]:
