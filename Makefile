@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 SOURCES := $(shell find yarnsim web examples -name __pycache__ -prune -o -print) setup.py
 
-.PHONY: help install run test lint format
+.PHONY: help install run test conformance answers lint format
 
 help: ## List these targets
 	@grep -hE '^[a-z]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
@@ -15,6 +15,13 @@ run: install ## Open the dashboard
 
 test: install ## Run the tests on the compiled build
 	$(BIN)/pytest -n auto $(ARGS)
+
+conformance: install ## Compare with Hadoop itself on fresh random cases (SEED=, COUNT=); needs a JDK and Maven
+	$(BIN)/python oracle/conformance.py $(if $(SEED),--seed $(SEED)) $(if $(COUNT),--count $(COUNT))
+	$(BIN)/python oracle/real_files.py ../shared/corpus/fair-scheduler
+
+answers: install ## Have Hadoop answer again the cases that the tests hold
+	$(BIN)/python oracle/conformance.py --seed 0 --count 30 --record tests/conformance/cases.tar.xz
 
 lint: $(VENV)/tools ## Check style, types and the direction of imports
 	$(BIN)/ruff check

@@ -16,6 +16,7 @@ COMMANDS: Final = (
     "run",
     "replay",
     "serve",
+    "convert",
 )
 
 

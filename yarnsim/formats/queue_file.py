@@ -33,7 +33,7 @@ def check_queue_file(loaded: LoadedConfig, name: str, resource_types: Sequence[s
     except InputError as error:
         raise InputError(error.cause, Location(name)) from None
     known = dict.fromkeys((MEMORY, VCORES, *config.scheduler.resource_types, *resource_types))
-    for path, cause in (*_policy_problems(config), *_type_problems(config, list(known))):
+    for path, cause in (*(policy_problems(config) if config.strict else ()), *_type_problems(config, list(known))):
         nearest = next((path[:end] for end in range(len(path), 0, -1) if path[:end] in loaded.origins), ())
         raise InputError(cause, loaded.origins.get(nearest, Location(name)))
 
@@ -42,7 +42,7 @@ def _path(queue: str) -> Path:
     return (ROOT, *(part for name in queue.split(".")[1:] for part in ("queues", name)))
 
 
-def _policy_problems(config: Config) -> Iterator[tuple[Path, str]]:
+def policy_problems(config: Config) -> Iterator[tuple[Path, str]]:
     default = config.defaults.policy
     for name, queue in config.walk():
         if queue.policy == "fifo" and (name == ROOT or not queue.is_leaf):

@@ -95,6 +95,7 @@ class Config(Record, frozen=True, kw_only=True):
     users: dict[str, UserSpec] = {}
     # None: the rules that the settings imply. Empty: whichever rules are already in force.
     placement: tuple[Rule, ...] | None = None
+    strict: bool = True  # false: the file may declare queues whose policy keeps them from being created
 
     def __post_init__(self) -> None:
         check_rules(self.placement or ())

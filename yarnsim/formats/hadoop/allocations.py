@@ -75,7 +75,7 @@ class _Reader:
         return LoadedConfig(config, tuple(notes), self.origins)
 
     def _take(self, element: Element) -> None:
-        """The first pass. Of most settings it only keeps the last text, so a bad one that is overridden does no harm."""
+        """The first pass. Of most settings it only keeps the last text, so an earlier one may be bad."""
         tag = element.tag
         if tag not in tags.AT_TOP:
             self.notes.append(ignored(element, tags.AT_TOP))

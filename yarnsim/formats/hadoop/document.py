@@ -35,6 +35,10 @@ def parse_configuration_xml(name: str, data: bytes) -> Element:
     return _TreeBuilder(name, namespaces=True, doctype=True).parse(data)
 
 
+def _reason(error: ExpatError) -> str:
+    return ErrorString(error.code).replace("not well-formed (invalid token)", "a character that cannot stand here")
+
+
 class _TreeBuilder:
     def __init__(self, name: str, *, namespaces: bool, doctype: bool) -> None:
         self.name = name
@@ -58,7 +62,7 @@ class _TreeBuilder:
         try:
             self.parser.Parse(data.decode(declared[1].decode()) if declared else data, True)
         except ExpatError as error:
-            cause = f"not well-formed XML: {ErrorString(error.code)}"
+            cause = f"not well-formed XML: {_reason(error)}"
             raise InputError(cause, Location(self.name, error.lineno)) from None
         except InputError:
             raise

@@ -4,6 +4,7 @@ from typing import Literal
 
 FAIR = "yarn.scheduler.fair."
 RESOURCE_TYPES = "yarn.resource-types"
+ALLOCATION_FILE = FAIR + "allocation.file"
 SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
 FAIR_SCHEDULER = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler"
 

@@ -39,7 +39,8 @@ class Properties:
         self._bytes = 0
         self._depth = 0
 
-    def load(self, name: str, data: bytes) -> Element:
+    def load(self, name: str) -> Element:
+        data = self.resolver.read(name, MAX_XML_BYTES)
         self._bytes += len(data)
         if self._bytes > MAX_XML_BYTES:
             raise InputError(f"the limit for settings is {MAX_XML_BYTES // 2**20} MiB, with includes", Location(name))
@@ -115,15 +116,13 @@ class Properties:
         path = re.sub("^file:(//(localhost)?(?=/))?", "", href)
         if "://" in path:
             raise InputError(f"only local files are included, and {excerpt(href)} is not one", element.location)
-        try:
-            name = self.resolver.beside(element.location.file, path)
-            data = self.resolver.read(name)
-        except InputError as error:
-            fallbacks = [child for child in element.children if child.tag == "fallback"]
-            if not fallbacks:
-                raise InputError(f"the include has no fallback, and fails: {error}", element.location) from None
-            self.notes.append(Note(f"{excerpt(href)} cannot be read, so its fallback applies", element.location))
-            for child in fallbacks[0].children:
-                self._visit(child)
-        else:
-            self.load(name, data)
+        name = self.resolver.beside(element.location.file, path)
+        if self.resolver.exists(name):
+            self.load(name)
+            return
+        fallback = next((child for child in element.children if child.tag == "fallback"), None)
+        if fallback is None:
+            raise InputError(f"the included file {excerpt(href)} is missing, and has no fallback", element.location)
+        self.notes.append(Note(f"the included file {excerpt(href)} is missing: its fallback applies", element.location))
+        for child in fallback.children:
+            self._visit(child)

@@ -1,9 +1,10 @@
 """Resource strings, such as `1024 mb, 2 vcores`, `50%` and `memory-mb=1024, vcores=2`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 
-from yarnsim.formats.hadoop.java import excerpt, parse_int, parse_long, split, trim
+from yarnsim.formats.hadoop.java import INT_MAX, LONG_MAX, excerpt, parse_int, parse_long, split, trim
 from yarnsim.model.limits import MAX_PERCENT, UNLIMITED
 from yarnsim.model.values import EVERY_TYPE, MEMORY, VCORES, Quota
 
@@ -40,6 +41,26 @@ def parse_quota(text: str, custom_types: Sequence[str], *, is_maximum: bool, not
     return quota
 
 
+def format_minimum(quota: Quota) -> str:
+    return _pairs(quota.amounts or {MEMORY: 0})
+
+
+def format_maximum(quota: Quota, resource_types: Sequence[str]) -> str:
+    """The quota has amounts or percentages. Beside percentages, an amount can only be 0."""
+    if not quota.percents:
+        # Left out, vcores are -1 to Hadoop, which is also the only way to say -1.
+        amounts = {kind: amount for kind, amount in ({VCORES: INT_MAX} | quota.amounts).items() if amount >= 0}
+        return _pairs(amounts or {MEMORY: LONG_MAX})
+    given = quota.percents | quota.amounts
+    percents = {kind: f"{Decimal(str(given.get(kind, given.get(EVERY_TYPE, 100)))):f}%" for kind in resource_types}
+    return percents[MEMORY] if given.keys() == {EVERY_TYPE} else _pairs(percents)
+
+
+def _pairs(values: Mapping[str, object]) -> str:
+    ordered = sorted(values, key=lambda kind: kind != MEMORY)
+    return ", ".join(f"{hadoop_name(kind)}={values[kind]}" for kind in ordered)
+
+
 def _new_style_values(text: str, custom_types: Sequence[str]) -> list[tuple[str, str]]:
     kinds = {hadoop_name(kind): kind for kind in (MEMORY, VCORES, *custom_types)}
     values = []
@@ -73,6 +94,8 @@ def _new_style_amounts(values: list[tuple[str, str]], is_maximum: bool, note: Ca
         # Hadoop narrows its "unlimited", 2^63 - 1, to 32 bits.
         amounts[VCORES] = -1
         note("with vcores left out, Hadoop allows -1 of them rather than any number; add vcores=N")
+    if amounts[VCORES] >= INT_MAX:
+        del amounts[VCORES]
     return Quota(amounts={kind: amount for kind, amount in amounts.items() if amount < UNLIMITED})
 
 

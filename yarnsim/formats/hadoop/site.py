@@ -11,7 +11,7 @@ from yarnsim.formats.hadoop.site_review import review
 from yarnsim.formats.hadoop.site_sizes import Sizes, read_resource_types
 from yarnsim.formats.hadoop.site_values import SiteValues
 from yarnsim.formats.source import Resolver
-from yarnsim.model.errors import InputError, Location, Note
+from yarnsim.model.errors import Location, Note
 from yarnsim.model.limits import MAX_TIME
 from yarnsim.model.settings import Settings
 
@@ -28,7 +28,7 @@ class LoadedSettings(Struct, frozen=True):
 def read_site(name: str, resolver: Resolver, base: Settings) -> LoadedSettings:
     """Only the keys that the file sets override `base`."""
     properties = Properties(resolver)
-    top = properties.load(name, resolver.read(name))
+    top = properties.load(name)
     if top.tag != "configuration" and not properties.entries:
         what = "an allocation file, which --queues takes" if top.tag == "allocations" else "not a yarn-site.xml"
         properties.notes.append(Note(f"the file sets nothing: it is {what}", top.location))
@@ -43,12 +43,9 @@ def read_site(name: str, resolver: Resolver, base: Settings) -> LoadedSettings:
 
 def _load_resource_types_file(site_name: str, properties: Properties) -> None:
     """Hadoop finds resource-types.xml on its class path, which holds the folder of yarn-site.xml."""
-    try:
-        name = properties.resolver.beside(site_name, "resource-types.xml")
-        data = properties.resolver.read(name)
-    except InputError:
-        return
-    properties.load(name, data)
+    name = properties.resolver.beside(site_name, "resource-types.xml")
+    if name != site_name and properties.resolver.exists(name):
+        properties.load(name)
 
 
 class _Reader:
@@ -67,7 +64,8 @@ class _Reader:
         sizes = Sizes(self.site, self.base, self.fields["resource_types"])
         for (field, kind), key in sizes.keys.items():
             self.origins["scheduler", field] = self.origins["scheduler", field, kind] = self.site.where(key)
-        return Settings(**(self.fields | sizes.amounts))
+        self.fields.update(sizes.amounts)
+        return Settings(**self.fields)
 
     def _set(self, field: str, key: str, value: object) -> None:
         if value is not None:

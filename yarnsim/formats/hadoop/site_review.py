@@ -19,7 +19,7 @@ _UNMODELLED_SWITCHES = {
 _ONLY_WHEN_CONTINUOUS = tuple(
     keys.FAIR + key for key in ("locality-delay-node-ms", "locality-delay-rack-ms", "continuous-scheduling-sleep-ms")
 )
-_HARMLESS = (keys.FAIR + "allocation.file", keys.FAIR + "no-terminal-rule.check")
+_HARMLESS = (keys.ALLOCATION_FILE, keys.FAIR + "no-terminal-rule.check")
 
 
 def review(site: SiteValues) -> None:
@@ -60,6 +60,4 @@ def _unread_keys(site: SiteValues) -> None:
         elif key.startswith(keys.RESOURCE_TYPES + ".") and not key.endswith((".tags", ".units")):
             site.note(key, f"Hadoop ignores it: it is no setting of a type that {keys.RESOURCE_TYPES} lists")
     if capacity := [key for key in unread if key.startswith("yarn.scheduler.capacity.")]:
-        site.note(
-            capacity[0], "the FairScheduler ignores the settings of the CapacityScheduler (capacity-scheduler.xml)"
-        )
+        site.note(capacity[0], "the FairScheduler ignores the keys of capacity-scheduler.xml")

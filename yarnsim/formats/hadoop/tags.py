@@ -1,4 +1,4 @@
-"""The elements of an allocation file, and the fields of the model that they set. The first tag of a field is written."""
+"""The elements of an allocation file, and the fields of the model that they set. Of two, the first is written."""
 
 QUEUE_FIELDS = {
     "schedulingPolicy": "policy",

@@ -1,0 +1,62 @@
+"""Writes a Config as queues.yaml: only what differs from the defaults, in the units that people write."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+import msgspec
+import yaml
+from msgspec import Meta, Struct
+from msgspec.structs import fields, replace
+
+from yarnsim.formats.queue_file import policy_problems
+from yarnsim.formats.units import format_duration, format_quota, format_resources
+from yarnsim.model.queues import Config
+from yarnsim.model.values import Quota
+
+
+def write_queues(config: Config) -> str:
+    if any(policy_problems(config)):
+        config = replace(config, strict=False)
+    return yaml.safe_dump(_plain(config, None), sort_keys=False, allow_unicode=True, width=120)
+
+
+def losses_in_yaml(config: Config) -> Iterator[str]:
+    """What the written file cannot say. Hadoop's -1 vcores is written as 0, which in a queue's maximum acts alike."""
+    for name, queue in config.walk():
+        if queue.max_container and min(queue.max_container.amounts.values(), default=0) < 0:
+            yield f"{name}: max_container allows 0 vcores, where Hadoop's -1 refuses even a request for none"
+
+
+def changed_fields(record: Struct) -> dict[str, Any]:
+    """The fields that do not have their default."""
+    return {
+        field.name: getattr(record, field.name)
+        for field in fields(record)
+        if getattr(record, field.name)
+        != (field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory())
+    }
+
+
+def _plain(value: Any, unit: str | None) -> Any:
+    if isinstance(value, Quota):
+        return format_quota(replace(value, amounts={kind: max(amount, 0) for kind, amount in value.amounts.items()}))
+    if isinstance(value, Struct):
+        units = {field.name: _unit_of(field.type) for field in fields(value)}
+        return {name: _plain(each, units[name]) for name, each in changed_fields(value).items()}
+    if isinstance(value, dict):
+        if unit == "resources":
+            return format_resources(value)
+        return {key: _plain(each, unit) for key, each in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(each, unit) for each in value]
+    if isinstance(value, int) and unit == "duration":
+        return format_duration(value)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    return value
+
+
+def _unit_of(annotation: object) -> str | None:
+    if isinstance(annotation, Meta):
+        return (annotation.extra or {}).get("unit")
+    return next(filter(None, map(_unit_of, get_args(annotation))), None)
