@@ -57,6 +57,7 @@ class JobMaker:
             user=self._name(generator.user, "user", name),
             groups=generator.groups,
             am=generator.am,
+            planner=generator.planner,
             stages=tuple(self._stage(pattern, name, index) for index, pattern in enumerate(generator.stages)),
         )
 
@@ -78,6 +79,9 @@ class JobMaker:
             duration=durations[0] if draws == 1 else tuple(durations),
             priority=pattern.priority,
             after=pattern.after,
+            receives=pattern.receives,
+            duration_on=pattern.duration_on,
+            runs_on=pattern.runs_on,
         )
 
 
@@ -118,6 +122,8 @@ def node_steps(cluster: tuple[NodeGroup, ...], heartbeat_interval: int, seed: in
                     resources=group.resources,
                     rack=group.rack or f"/r{rack}",
                     phase=phases[index] if group.phase is None else group.phase,
+                    node_class=group.node_class,
+                    speed=group.speed,
                 )
             )
         numbers[group.name] += group.count
@@ -134,5 +140,15 @@ def job_steps(jobs: Iterable[Job], leaves: tuple[str, ...], seed: int) -> list[R
             now = job.submit
             steps.append(Run(until=now))
         queue = job.queue or pick(leaves or ("default",), seed, "queue", job.name)
-        steps.append(Submit(app=job.name, user=job.user, groups=job.groups, queue=queue, am=job.am, stages=job.stages))
+        steps.append(
+            Submit(
+                app=job.name,
+                user=job.user,
+                groups=job.groups,
+                queue=queue,
+                am=job.am,
+                stages=job.stages,
+                planner=job.planner,
+            )
+        )
     return [*steps, Run()]

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from yarnsim.model.limits import MAX_TASKS
-from yarnsim.model.values import Int32, Milliseconds, Name, Record, Resources
+from yarnsim.model.values import Bytes, Int32, Milliseconds, Name, Record, Resources
 
 
 class Stage(Record, frozen=True, kw_only=True):
@@ -17,6 +17,9 @@ class Stage(Record, frozen=True, kw_only=True):
     duration: Milliseconds | tuple[Milliseconds, ...]  # one for all tasks, or one each
     priority: Int32 = 1  # smaller goes first
     after: tuple[Name, ...] | None = None  # None: the stage listed before this one
+    receives: dict[Name, Bytes] = {}  # what each task reads from earlier stages, which it therefore waits for
+    duration_on: dict[Name, Milliseconds] = {}  # by node or node class, in place of `duration` / the node's speed
+    runs_on: tuple[Name, ...] = ()  # the only nodes or node classes that can run it; empty: all
 
     def __post_init__(self) -> None:
         if isinstance(self.duration, tuple) and len(self.duration) != self.count:
@@ -28,15 +31,19 @@ def predecessors(stages: tuple[Stage, ...]) -> list[list[int]]:
     positions = {stage.name: position for position, stage in enumerate(stages)}
     return [
         list(range(max(position - 1, 0), position))
-        if stage.after is None
-        else [positions[name] for name in stage.after]
+        if stage.after is None and not stage.receives
+        else [positions[name] for name in _awaited(stage)]
         for position, stage in enumerate(stages)
     ]
 
 
+def _awaited(stage: Stage) -> dict[str, object]:
+    return dict.fromkeys((*(stage.after or ()), *stage.receives))
+
+
 def check_stages(stages: tuple[Stage, ...]) -> None:
     for stage in stages:
-        if stage.name is not None or stage.after is not None:
+        if stage.name is not None or stage.after is not None or stage.receives:
             return _check_names(stages)
     return None
 
@@ -47,7 +54,7 @@ def _check_names(stages: tuple[Stage, ...]) -> None:
     if len(known) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise ValueError(f"two stages are named {twice!r}")
-    wanted = [name for stage in stages for name in stage.after or ()]
+    wanted = [name for stage in stages for name in _awaited(stage)]
     for name in wanted:
         if name not in known:
             raise ValueError(f"no stage is named {name!r}")

@@ -9,8 +9,9 @@ from msgspec import Meta
 
 from yarnsim.model.jobs import Stage, check_stages
 from yarnsim.model.placement import Rule
+from yarnsim.model.planning import PlannerChoice
 from yarnsim.model.queues import Config
-from yarnsim.model.values import Count, Fraction, Int32, Milliseconds, Name, Record, Resources
+from yarnsim.model.values import Count, Fraction, Int32, Milliseconds, Name, Record, Resources, Speed
 
 
 class Step(Record, frozen=True, kw_only=True, tag_field="op"):
@@ -22,6 +23,8 @@ class AddNode(Step, frozen=True, kw_only=True, tag="add_node"):
     resources: Resources
     rack: Name = "/default-rack"
     phase: Milliseconds = 0  # it heartbeats whenever the time, modulo the heartbeat interval, is this
+    node_class: Name | None = None  # its kind of hardware, on which runtimes and watts can depend
+    speed: Speed = 1.0  # durations are divided by it
 
     def __post_init__(self) -> None:
         if min(self.resources.values(), default=0) < 0:
@@ -39,6 +42,7 @@ class Submit(Step, frozen=True, kw_only=True, tag="submit"):
     queue: str = "default"
     am: Resources | None = None  # None: an unmanaged app
     stages: tuple[Stage, ...] | None = None  # None: driven by `ask` and `finish` steps
+    planner: PlannerChoice | None = None
 
     def __post_init__(self) -> None:
         check_stages(self.stages or ())

@@ -19,6 +19,8 @@ Count = Annotated[int, Meta(ge=0, le=MAX_TASKS)]
 Int32 = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 Fraction = Annotated[float, Meta(ge=0, le=1, extra={"unit": "fraction"})]
 Milliseconds = Annotated[int, Meta(ge=0, le=MAX_TIME, extra={"unit": "duration"})]
+Bytes = Annotated[int, Meta(ge=0, le=2**60, extra={"unit": "bytes"})]
+Speed = Annotated[float, Meta(ge=1e-3, le=1e3)]
 Interval = Annotated[int, Meta(ge=1, le=MAX_TIME, extra={"unit": "duration"})]
 
 # Amounts by type, memory in MB. A negative amount is a legal thing to ask for: the scheduler refuses it.

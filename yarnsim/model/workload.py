@@ -7,7 +7,8 @@ from msgspec import Meta
 from yarnsim.model.draws import Choice, Drawn
 from yarnsim.model.jobs import Stage, check_stages
 from yarnsim.model.limits import MAX_JOBS, MAX_NODES, MAX_TASKS
-from yarnsim.model.values import MEMORY, VCORES, Int32, Milliseconds, Name, Record, Resources
+from yarnsim.model.planning import PlannerChoice
+from yarnsim.model.values import MEMORY, VCORES, Bytes, Int32, Milliseconds, Name, Record, Resources, Speed
 
 NodeCount = Annotated[int, Meta(ge=1, le=MAX_NODES)]
 TaskCount = Annotated[int, Meta(ge=1, le=MAX_TASKS)]
@@ -25,6 +26,8 @@ class NodeGroup(Record, frozen=True, kw_only=True):
     rack: Name | None = None
     racks: NodeCount | None = None  # how many new racks the group fills; by default one for every 40 nodes
     phase: Milliseconds | None = None  # of every node's heartbeat; None: spread by the seed
+    node_class: Name | None = None
+    speed: Speed = 1.0
 
     def __post_init__(self) -> None:
         if self.rack is not None and self.racks is not None:
@@ -42,6 +45,7 @@ class Job(Record, frozen=True, kw_only=True):
     user: Name = "user"
     groups: tuple[str, ...] | None = None
     am: Resources | None = None
+    planner: PlannerChoice | None = None
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
@@ -58,6 +62,9 @@ class StagePattern(Record, frozen=True, kw_only=True):
     duration_per: Literal["stage", "task"] = "stage"
     priority: Int32 = 1
     after: tuple[Name, ...] | None = None
+    receives: dict[Name, Bytes] = {}
+    duration_on: dict[Name, Milliseconds] = {}
+    runs_on: tuple[Name, ...] = ()
 
 
 class Generator(Record, frozen=True, kw_only=True):
@@ -73,6 +80,7 @@ class Generator(Record, frozen=True, kw_only=True):
     user: Name | Choice[Name] = "user"
     groups: tuple[str, ...] | None = None
     am: Resources | None = None
+    planner: PlannerChoice | None = None
     stages: Annotated[tuple[StagePattern, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
@@ -82,7 +90,9 @@ class Generator(Record, frozen=True, kw_only=True):
             raise ValueError("a generator needs a `count`, or `until` together with a `rate` or `every`")
         if self.until is not None and self.until < self.start:
             raise ValueError("`until` is before `start`")
-        check_stages(tuple(Stage(name=s.name, after=s.after, resources={}, duration=0) for s in self.stages))
+        check_stages(
+            tuple(Stage(name=s.name, after=s.after, receives=s.receives, resources={}, duration=0) for s in self.stages)
+        )
 
 
 class Workload(Record, frozen=True, kw_only=True):

@@ -87,6 +87,8 @@ class Node:
         self.rack = rack
         self.capacity = capacity
         self.phase = phase
+        self.node_class: str | None = None
+        self.speed = 1.0
         self.free = clone(capacity)
         self.containers = vec[Container]()
         self.is_in_grant_order = True

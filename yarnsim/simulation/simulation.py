@@ -186,9 +186,9 @@ class Simulation:
     def add_node(self, step: AddNode) -> None:
         self._before_resize()
         capacity = from_names(self.scheduler.resource_types, step.resources)
-        cluster.add_node(
-            self.scheduler, Node(step.node, self._nodes_added, step.rack, capacity, step.phase % self.period)
-        )
+        node = Node(step.node, self._nodes_added, step.rack, capacity, step.phase % self.period)
+        node.node_class, node.speed = step.node_class, step.speed
+        cluster.add_node(self.scheduler, node)
         self._nodes_added += 1
         if self.apps.live_count > 0:
             self.update()
