@@ -37,6 +37,16 @@ def changed_fields(record: Struct) -> dict[str, Any]:
     }
 
 
+def field_text(record: Struct, name: str) -> str | None:
+    """One field's value as a line of YAML, or None if it is not set."""
+    field = next(field for field in fields(record) if field.name == name)
+    value = _plain(getattr(record, name), _unit_of(field.type))
+    if value is None or isinstance(value, str):
+        return value
+    text = yaml.safe_dump(value, default_flow_style=True, sort_keys=False, allow_unicode=True, width=2**30)
+    return text.removesuffix("...\n").strip()
+
+
 def _plain(value: Any, unit: str | None) -> Any:
     if isinstance(value, Quota):
         return format_quota(replace(value, amounts={kind: max(amount, 0) for kind, amount in value.amounts.items()}))
