@@ -17,6 +17,8 @@ from yarnsim.model.errors import InputError, Location, did_you_mean
 READERS: Final = {
     "jsonl": "yarnsim.formats.script",
     "swim": "yarnsim.formats.swim",
+    "dax": "yarnsim.formats.workflows.dax",
+    "wfformat": "yarnsim.formats.workflows.wfformat",
     "yaml": "yarnsim.formats.yaml_inputs",
 }
 

@@ -8,6 +8,7 @@ from typing import Final
 
 UNLIMITED: Final = 2**61
 MAX_AMOUNT: Final = 2**31 - 1  # of one resource, on one node or in one container
+MAX_BYTES: Final = 2**60  # of data that a task reads
 MAX_TASKS: Final = 10**9  # in one scenario
 MAX_NODES: Final = 100_000
 MAX_QUEUES: Final = 100_000
@@ -21,6 +22,9 @@ MAX_YAML_DEPTH: Final = 128  # each level of queues takes two
 MAX_YAML_ALIASED: Final = 1_000_000  # values that a document may gain through aliases
 MAX_JOBS: Final = 2_000_000  # in one workload
 MAX_DRAWS: Final = 20_000_000  # stages and task durations that a workload's generators draw
+MAX_WORKFLOW_BYTES: Final = 128 * 2**20  # of a DAX or WfFormat file
+MAX_PLANNED_TASKS: Final = 1_000_000  # in one job that has a planner
+MAX_PLANNED_PAIRS: Final = 10**9  # of such a task and a node
 
 # The dashboard. Times are seconds of CPU, so that a paused or slowly played run is not cut short.
 MAX_UPLOAD_BYTES: Final = 64 * 2**20  # of one request

@@ -8,7 +8,7 @@ from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
-from yarnsim.model.limits import MAX_AMOUNT, MAX_TASKS, MAX_TIME
+from yarnsim.model.limits import MAX_AMOUNT, MAX_BYTES, MAX_TASKS, MAX_TIME
 
 MEMORY: Final = "memory"
 VCORES: Final = "vcores"
@@ -19,7 +19,7 @@ Count = Annotated[int, Meta(ge=0, le=MAX_TASKS)]
 Int32 = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 Fraction = Annotated[float, Meta(ge=0, le=1, extra={"unit": "fraction"})]
 Milliseconds = Annotated[int, Meta(ge=0, le=MAX_TIME, extra={"unit": "duration"})]
-Bytes = Annotated[int, Meta(ge=0, le=2**60, extra={"unit": "bytes"})]
+Bytes = Annotated[int, Meta(ge=0, le=MAX_BYTES, extra={"unit": "bytes"})]
 Speed = Annotated[float, Meta(ge=1e-3, le=1e3)]
 Interval = Annotated[int, Meta(ge=1, le=MAX_TIME, extra={"unit": "duration"})]
 

@@ -1,0 +1,1 @@
+"""Scientific workflows: Pegasus DAX and WfFormat. Each file becomes one job, with a stage per task."""
