@@ -51,6 +51,8 @@ def _fill(scheduler: Scheduler, node: Node) -> None:
     grants: i64 = 0
     while True:
         offer = refresh_offer(scheduler, node)
+        if scheduler.probe is not None:
+            scheduler.probe.before_search(node, offer)
         if root.mask & offer == 0 or grants == tuning.most_grants:
             return
         if tuning.stops_at_half and grants > 0 and _is_past_half(scheduler, node, grants):

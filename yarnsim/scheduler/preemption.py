@@ -6,7 +6,7 @@ from typing import final
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import MEMORY, add, clone, deduct, filled, is_zero
+from yarnsim.scheduler.amounts import MEMORY, Amounts, add, clone, deduct, filled, is_zero
 from yarnsim.scheduler.arithmetic import divide, f32, java_order
 from yarnsim.scheduler.entities import App, Claim, Container, Node
 from yarnsim.scheduler.requests import Request
@@ -16,7 +16,7 @@ from yarnsim.scheduler.victims import VictimSearch
 
 
 @final
-class _Need:
+class Need:
     """So many containers of one size, on a node, on a rack, or with no place anywhere."""
 
     def __init__(self, place: str | None, size: Size, count: i64) -> None:
@@ -30,13 +30,17 @@ def choose_victims(scheduler: Scheduler, starved: list[App]) -> list[Container]:
     victims: list[Container] = []
     search = VictimSearch(scheduler)
     for app in starved:
-        for need in _needs(scheduler, app):
+        starvation = clone(app.fair_starvation)
+        add(starvation, app.min_starvation, 1)
+        for need in needs_of(scheduler, app, starvation):
             nodes = None if need.place is None else _nodes_at(scheduler, need.place)
             for _ in range(need.count):
                 found = search.best(need.size, nodes)
                 if not found:
                     break  # nothing has changed, so another search would end the same way
                 _claim(app, found)
+                if scheduler.probe is not None:
+                    scheduler.probe.victims_marked(app, need.size, need.place, found)
                 search.note_marked(found[0].node)
                 victims.extend(found)
         app.next_starvation_check = scheduler.now + scheduler.tuning.starvation_pause
@@ -67,11 +71,10 @@ def _claim(app: App, victims: list[Container]) -> None:
         add(claim.amounts, victim.size.amounts, 1)
 
 
-def _needs(scheduler: Scheduler, app: App) -> list[_Need]:
-    """The asks that the app's starvation covers. Only memory counts, so less than one container preempts nothing."""
-    left = clone(app.fair_starvation)
-    add(left, app.min_starvation, 1)
-    needs: list[_Need] = []
+def needs_of(scheduler: Scheduler, app: App, starvation: Amounts) -> list[Need]:
+    """The asks that the starvation covers. Only memory counts, so less than one container preempts nothing."""
+    left = clone(starvation)
+    needs: list[Need] = []
     for key in sorted(app.request_by_key):
         for need in _distinct_rows(scheduler, app.request_by_key[key]):
             if is_zero(left):
@@ -84,9 +87,9 @@ def _needs(scheduler: Scheduler, app: App) -> list[_Need]:
     return needs
 
 
-def _distinct_rows(scheduler: Scheduler, request: Request) -> list[_Need]:
+def _distinct_rows(scheduler: Scheduler, request: Request) -> list[Need]:
     """Nodes, then racks, then anywhere, less those that overlap an earlier row of the same size."""
-    rows: list[_Need] = []
+    rows: list[Need] = []
     racks_of_nodes: set[tuple[Size, str]] = set()
     racks: set[tuple[Size, str]] = set()
     for place in sorted(request.rows, key=_nodes_before_racks):
@@ -97,9 +100,9 @@ def _distinct_rows(scheduler: Scheduler, request: Request) -> list[_Need]:
             racks.add((row.size, place))
         else:
             continue
-        rows.append(_Need(place, row.size, row.count))
+        rows.append(Need(place, row.size, row.count))
     if request.count > 0 and all(row.size is not request.size for row in rows):
-        rows.append(_Need(None, request.size, request.count))
+        rows.append(Need(None, request.size, request.count))
     return rows
 
 

@@ -15,9 +15,9 @@ from yarnsim.scheduler.state import Scheduler
 
 def apply_quotas(scheduler: Scheduler, queue: Queue) -> None:
     """Needs the parent's to be applied already."""
-    _evaluate(scheduler, queue.min_quota, 0, queue.min_share)
-    _evaluate(scheduler, queue.max_quota, UNLIMITED, queue.max_share)
-    _evaluate(scheduler, queue.container_quota, UNLIMITED, queue.max_container)
+    evaluate_quota(scheduler, queue.min_quota, 0, queue.min_share)
+    evaluate_quota(scheduler, queue.max_quota, UNLIMITED, queue.max_share)
+    evaluate_quota(scheduler, queue.container_quota, UNLIMITED, queue.max_container)
     for kind in range(len(queue.max_share)):
         queue.max_share[kind] = max(queue.max_share[kind], queue.min_share[kind])
     queue.has_max = queue.max_quota is not None
@@ -56,7 +56,7 @@ def refresh_everything(scheduler: Scheduler) -> None:
             refresh_leaf(scheduler, queue)
 
 
-def _evaluate(scheduler: Scheduler, quota: Quota | None, missing: i64, result: Amounts) -> None:
+def evaluate_quota(scheduler: Scheduler, quota: Quota | None, missing: i64, result: Amounts) -> None:
     for kind in range(len(result)):
         result[kind] = missing if quota is None else _amount(scheduler, quota, kind, missing)
 

@@ -30,6 +30,7 @@ class Request:
         self.priority = priority
         self.lane = lane  # tells apart requests of one priority, like Hadoop's allocation request id
         self.size = size
+        self.asked = size.amounts  # before rounding
         self.count: i64 = 0
         self.relax = True
         self.rows: dict[str, Row] = {}  # by node or rack name

@@ -27,6 +27,18 @@ def utilization(scheduler: Scheduler) -> float:
     return memory if memory > vcores or memory != memory else vcores
 
 
+def fair_share_due(app: App, due: Amounts) -> None:
+    """Writes the usage below which the app counts as starved."""
+    for kind in range(len(due)):
+        due[kind] = min(i64(float(app.fair_share[kind]) * app.leaf.fair_share_threshold), app.demand[kind])
+
+
+def min_share_lack(leaf: Queue, lack: Amounts) -> None:
+    for kind in range(len(lack)):
+        lack[kind] = min(leaf.min_share[kind], leaf.demand[kind])
+    deduct(lack, leaf.usage, 1)
+
+
 @final
 class StarvationWatch:
     def __init__(self, scheduler: Scheduler) -> None:
@@ -106,8 +118,7 @@ class StarvationWatch:
     def _is_starved_of_fair_share(self, app: App) -> bool:
         leaf, lack = app.leaf, app.fair_starvation
         policy = leaf.lineup.policy
-        for kind in range(len(lack)):
-            lack[kind] = min(i64(float(app.fair_share[kind]) * leaf.fair_share_threshold), app.demand[kind])
+        fair_share_due(app, lack)
         if policy.level(app.usage) >= policy.level(lack):
             app.last_at_fair_share = self.scheduler.now
             self._content_apps.append(app)
@@ -119,9 +130,7 @@ class StarvationWatch:
 
     def _min_share_gap(self, leaf: Queue) -> Amounts:
         gap = self._gap
-        for kind in range(len(gap)):
-            gap[kind] = min(leaf.min_share[kind], leaf.demand[kind])
-        deduct(gap, leaf.usage, 1)
+        min_share_lack(leaf, gap)
         if is_zero(gap):
             leaf.last_at_min_share = self.scheduler.now
             self._content_leaves.append(leaf)

@@ -14,6 +14,7 @@ from yarnsim.scheduler.arithmetic import f32
 from yarnsim.scheduler.entities import App, Container, Node, User
 from yarnsim.scheduler.fitness import Packer
 from yarnsim.scheduler.policies import policies_by_name
+from yarnsim.scheduler.probe import Probe
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.sizes import SizeIndex
 
@@ -57,6 +58,7 @@ class Scheduler:
         self.settings = config.scheduler
         self.tuning = Tuning(config.scheduler, names)
         self.sizes = SizeIndex(names, prunes)
+        self.probe: Probe | None = None
 
         self.nodes: dict[str, Node] = {}  # as they were added
         self.racks: dict[str, list[Node]] = {}

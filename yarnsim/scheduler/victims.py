@@ -13,6 +13,11 @@ from yarnsim.scheduler.state import Scheduler
 _FAILED: Final = UNLIMITED
 
 
+def is_protected(container: Container) -> bool:
+    app = container.app
+    return not app.leaf.is_preemptable or (container.is_master and not app.master_is_preemptable)
+
+
 @final
 class VictimSearch:
     """Serves one update. Marking a victim never makes another container easier to take, so whatever a node was
@@ -63,7 +68,7 @@ class VictimSearch:
             self._begin(node)
             reach = self._reach[node] = clone(self._room)
             for container in node.containers:
-                if not container.is_warned and self._may_take(container):
+                if not container.is_warned and self.may_take(container):
                     add(reach, container.size.amounts, 1)
         return fits(size.amounts, reach)
 
@@ -80,7 +85,7 @@ class VictimSearch:
             container = containers[count - 1 - turn] if turn < count else containers[turn - count]
             if container.is_warned or container.is_master == (turn < count):
                 continue
-            if self._may_take(container):
+            if self.may_take(container):
                 self._taken.append(container)
                 add(self._room, container.size.amounts, 1)
                 masters += 1 if container.is_master else 0
@@ -96,10 +101,10 @@ class VictimSearch:
         for claim in node.claims:
             deduct(self._room, claim.amounts, 1)
 
-    def _may_take(self, container: Container) -> bool:
+    def may_take(self, container: Container) -> bool:
         """A victim's app must stay at or above its whole fair share."""
         app, left = container.app, self._left
-        if not app.leaf.is_preemptable or (container.is_master and not app.master_is_preemptable):
+        if is_protected(container):
             return False
         for kind in range(len(left)):
             left[kind] = app.usage[kind] - app.warned[kind] - container.size.amounts[kind]

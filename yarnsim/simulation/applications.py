@@ -124,7 +124,9 @@ class Applications(ResourceManager):
         except Refusal as refusal:
             self._end(app, "failed", str(refusal))
             return None
-        return ask(scheduler, app, priority, lane, size_of(scheduler, amounts, app.leaf), count, places, relax)
+        request = ask(scheduler, app, priority, lane, size_of(scheduler, amounts, app.leaf), count, places, relax)
+        request.asked = amounts
+        return request
 
     def release(self, container: Container) -> None:
         kill(self.scheduler, container)

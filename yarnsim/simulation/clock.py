@@ -26,6 +26,7 @@ def advance(simulation: Simulation, until: i64) -> None:
             simulation.apps.wake_next()
         else:
             break
+        simulation.journal.changed()
     scheduler.now = until
 
 

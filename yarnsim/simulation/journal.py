@@ -26,6 +26,14 @@ class Journal:
         self.last_event: i64 = 0
         self.digest: i64 = 0  # a checksum of who got and lost which node when
 
+    def attach(self, observer: Observer) -> None:
+        self.observers = [*self.observers, observer]
+        self.is_watched = True
+
+    def detach(self, observer: Observer) -> None:
+        self.observers = [each for each in self.observers if each is not observer]
+        self.is_watched = len(self.observers) > 0
+
     def note(self, kind: str, fields: Event) -> None:
         self.last_event = self.scheduler.now
         if self.is_watched:
@@ -59,6 +67,10 @@ class Journal:
     def heartbeat_ends(self, node: Node) -> None:
         for observer in self.observers:
             observer.after_heartbeat(node.name)
+
+    def changed(self) -> None:
+        for observer in self.observers:
+            observer.after_change()
 
     def _absorb(self, container: Container) -> None:
         self.last_event = self.scheduler.now

@@ -21,6 +21,9 @@ class Observer:
     def after_heartbeat(self, node: str) -> None:
         """Called once the apps have reacted to the heartbeat."""
 
+    def after_change(self) -> None:
+        """Called after whatever else the clock sets off: an update that was not skipped, a kill or a wake-up."""
+
 
 @final
 class EventBuffer(Observer):

@@ -172,6 +172,7 @@ class Simulation:
                 self.journal.container("warned", container)
                 self._kills.append((deadline, container))
             self.next_kill = self._kills[0][0]
+        self.journal.changed()
 
     def kill_next(self) -> None:
         """There is no second look at a victim, and no way to call a kill off."""
