@@ -4,8 +4,9 @@ from typing import Final
 
 import click
 
+from yarnsim.analysis.rough import rough_duration, rough_memory
 from yarnsim.analysis.summary import Percentiles, Problem, QueueSummary, Summary
-from yarnsim.cli.tables import printable, rough_duration, rough_memory, table
+from yarnsim.cli.tables import printable, table
 from yarnsim.model.values import MEMORY
 
 _HEADINGS: Final = (
