@@ -5,7 +5,7 @@ from typing import Any, Final, assert_never
 
 from msgspec.structs import asdict
 
-from yarnsim.formats.units import format_amount, format_duration, format_resources
+from yarnsim.formats.units import format_amount, format_bytes, format_duration, format_resources
 from yarnsim.model import steps
 from yarnsim.model.states import Blocked, Event, Verdict
 
@@ -82,6 +82,16 @@ def describe_step(step: steps.Step) -> str:
             return f"add the node {step.node} in {step.rack}: {format_resources(step.resources)}"
         case steps.RemoveNode():
             return f"remove the node {step.node}"
+        case steps.ResizeNode():
+            return f"resize the node {step.node} to {format_resources(step.resources)}"
+        case steps.DrainNode():
+            limit = "" if step.timeout is None else f", within {format_duration(step.timeout)}"
+            return f"drain the node {step.node}{limit}"
+        case steps.AddDataset():
+            held = f" on {', '.join(step.nodes)}" if step.nodes else ""
+            return f"store the dataset {step.name} of {format_bytes(step.size)}{held}"
+        case steps.SetNetwork():
+            return f"set the bandwidth to {format_bytes(step.bandwidth)}/s"
         case steps.Submit():
             tasks = f", with {_count(sum(stage.count for stage in step.stages), 'task')}" if step.stages else ""
             return f"{step.user} submits {step.app} to {step.queue}{tasks}"

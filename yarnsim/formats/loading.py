@@ -89,6 +89,7 @@ class _Assembly:
         from yarnsim.formats.clusters import choose_cluster
         from yarnsim.formats.suiting import suitable_config
         from yarnsim.model.generating import JobMaker, job_steps, node_steps
+        from yarnsim.model.happenings import happenings
 
         workload, options = trace.workload, self.options
         self.seed = workload.seed if options.seed is None else options.seed
@@ -117,13 +118,16 @@ class _Assembly:
             self.assumptions.append("seed 0 for heartbeat phases and all that is drawn (--seed)")
         try:
             nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
+            others = happenings(workload, cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
         except InputError as error:
             raise InputError(error.cause, Location(options.cluster or self.name)) from None
-        steps = job_steps(jobs, leaves, self.seed)
+        steps = job_steps(jobs, leaves, self.seed, [(each.at, each.step) for each in others])
 
         def line_of(index: int) -> int | None:
             step = steps[index]
-            return lines.get(step.app) if isinstance(step, Submit) else None
+            if isinstance(step, Submit):
+                return lines.get(step.app)
+            return next((trace.other_lines.get(each.origin) for each in others if each.step is step), None)
 
         return self._finish(kind, loaded, nodes, steps, line_of)
 

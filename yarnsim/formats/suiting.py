@@ -23,6 +23,7 @@ _AMS_PER_QUEUE: Final = 4  # half of a queue's share may go to AMs, and in a dee
 def suitable_node(jobs: Sequence[Job], usual: dict[str, int]) -> dict[str, int]:
     """The usual node, grown to hold the largest task beside the largest AM."""
     task = largest(stage.resources for job in jobs for stage in job.stages)
+    task = largest([task, *(job.spark.executor for job in jobs if job.spark)])
     am = largest(job.am for job in jobs if job.am)
     size = dict(usual)
     for kind in task | am:
@@ -80,7 +81,7 @@ def largest(sizes: Iterable[dict[str, int]]) -> dict[str, int]:
 
 
 def _longest_task(stage: Stage) -> int:
-    return stage.duration if isinstance(stage.duration, int) else max(stage.duration)
+    return stage.delay + (stage.duration if isinstance(stage.duration, int) else max(stage.duration, default=0))
 
 
 def _queue(children: dict[str, Any]) -> QueueSpec:

@@ -105,6 +105,16 @@ def parse_bytes(text: str) -> int:
     return round(Decimal(match[1]) * _BYTES[match[2] or "b"])
 
 
+def parse_bandwidth(text: str) -> int:
+    """`100 MiB/s` or `10 Gbit/s`, in bytes per second. A number alone is that already."""
+    if bits := re.fullmatch(rf"({_NUMBER})\s*([kmgt]?)(?:bits?/s|bps)", text.lower()):
+        return round(Decimal(bits[1]) * Decimal(1000 ** ("", "k", "m", "g", "t").index(bits[2])) / 8)
+    match = re.fullmatch(rf"({_NUMBER}\s*(?:[KMGTkmgt]i?)?B)\s*/\s*s|({_NUMBER})", text)
+    if not match:  # also `Gb/s`, by which some mean bits and some bytes
+        raise ValueError(f"{text!r} is not a bandwidth such as 100 MiB/s or 10 Gbit/s")
+    return parse_bytes(match[1] or match[2])
+
+
 def parse_amount(kind: str, text: str) -> int:
     """So much of one resource. Memory comes back in MB, which is also what a bare number means."""
     if text.endswith("%"):

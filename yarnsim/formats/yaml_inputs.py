@@ -12,8 +12,9 @@ from yarnsim.formats.script import WrittenReload, WrittenStep
 from yarnsim.formats.source import LoadedConfig, read_at_most
 from yarnsim.formats.yaml_nodes import compose
 from yarnsim.formats.yaml_reader import read_node
-from yarnsim.model.errors import InputError, Location
+from yarnsim.model.errors import InputError, Location, Note
 from yarnsim.model.limits import MAX_YAML_BYTES
+from yarnsim.model.places import Labels
 from yarnsim.model.queues import Config
 from yarnsim.model.values import Name, Record
 from yarnsim.model.workload import NodeGroup, Workload
@@ -97,4 +98,21 @@ def _read_workload(root: Node, name: str) -> Trace:
             if label in lines:
                 raise InputError(f"the name {label!r} is also used on line {lines[label]}", Location(name, line))
             lines[label] = line
-    return Trace(workload=workload, lines=lines, queues=_queues(workload.queues, document.lines, name))
+    return Trace(
+        workload=workload,
+        lines=lines,
+        other_lines={path: line for path, line in document.lines.items() if len(path) <= 2},
+        queues=_queues(workload.queues, document.lines, name),
+        notes=_lone_labels(workload, document.lines, name),
+    )
+
+
+def _lone_labels(workload: Workload, lines: dict[Path, int], name: str) -> tuple[Note, ...]:
+    notes = []
+    for path in [path for path in lines if path[-1] == "affinity"]:
+        found: Any = workload
+        for key in path:
+            found = found[int(key)] if isinstance(found, tuple) else getattr(found, key, None)
+        if isinstance(found, Labels) and (slip := found.slip()):
+            notes.append(Note(f"affinity: {slip}", Location(name, lines[path])))
+    return tuple(notes)

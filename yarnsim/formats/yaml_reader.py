@@ -27,6 +27,7 @@ _PARSERS: Final[dict[object, Callable[[str], Any]]] = {
     "duration": units.parse_duration,
     "fraction": units.parse_fraction,
     "bytes": units.parse_bytes,
+    "bandwidth": units.parse_bandwidth,
     "rate": units.parse_rate,
     "resources": units.parse_resources,
     types.IntType: units.parse_integer,

@@ -3,16 +3,28 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
-from typing import Final
+from operator import attrgetter, itemgetter
+from typing import Any, Final
+
+from msgspec.structs import replace
 
 from yarnsim.model.draws import Choice, Uniform, draw, draw_many, exponential_gap, pick
 from yarnsim.model.errors import InputError
-from yarnsim.model.jobs import Stage
+from yarnsim.model.jobs import Behaviour, Stage
 from yarnsim.model.limits import MAX_DRAWS, MAX_JOBS, MAX_NODES, MAX_TASKS, MAX_TIME
-from yarnsim.model.steps import AddNode, Run, Submit
+from yarnsim.model.places import NodeTraits
+from yarnsim.model.steps import AddNode, AnyStep, Run, Submit
 from yarnsim.model.workload import Generator, Job, NodeGroup, StagePattern
 
 NODES_PER_RACK: Final = 40
+
+_behaviour: Final = attrgetter(*Behaviour.__struct_fields__)
+_USUAL_BEHAVIOUR: Final = _behaviour(Behaviour())
+
+
+def _behaviour_of(job: Behaviour) -> dict[str, Any]:
+    values = _behaviour(job)
+    return {} if values == _USUAL_BEHAVIOUR else dict(zip(Behaviour.__struct_fields__, values, strict=True))
 
 
 class JobMaker:
@@ -33,7 +45,11 @@ class JobMaker:
         self._jobs += len(arrivals)
         if self._jobs > MAX_JOBS:
             raise InputError(f"there would be more than {MAX_JOBS:,} jobs")
-        return [self._job(generator, name, at) for name, at in arrivals]
+        try:
+            jobs = [self._job(generator, name, at) for name, at in arrivals]
+        except ValueError as error:  # what was drawn contradicts the rest of the job
+            raise InputError(str(error)) from None
+        return list(map(_with_own_outputs, jobs)) if any(stage.outputs for stage in generator.stages) else jobs
 
     def _arrivals(self, generator: Generator) -> Iterator[tuple[str, int]]:
         now = float(generator.start)
@@ -57,8 +73,8 @@ class JobMaker:
             user=self._name(generator.user, "user", name),
             groups=generator.groups,
             am=generator.am,
-            planner=generator.planner,
             stages=tuple(self._stage(pattern, name, index) for index, pattern in enumerate(generator.stages)),
+            **_behaviour_of(generator),
         )
 
     def _name(self, given: str | Choice[str], purpose: str, app: str) -> str:
@@ -72,17 +88,22 @@ class JobMaker:
             raise InputError(_TOO_MANY_DRAWS)
         durations = draw_many(pattern.duration, draws, self._seed, "duration", app, index)
         sizes = pattern.resources
-        return Stage(
-            name=pattern.name,
-            count=tasks,
-            resources=sizes if isinstance(sizes, dict) else pick(sizes, self._seed, "size", app, index),
-            duration=durations[0] if draws == 1 else tuple(durations),
-            priority=pattern.priority,
-            after=pattern.after,
-            receives=pattern.receives,
-            duration_on=pattern.duration_on,
-            runs_on=pattern.runs_on,
+        size = sizes if isinstance(sizes, dict) else pick(sizes, self._seed, "size", app, index)
+        return pattern.stage(tasks, size, durations[0] if draws == 1 else tuple(durations))
+
+
+def _with_own_outputs(job: Job) -> Job:
+    """Names what a generated job writes JOB/NAME, as every dataset needs a name of its own."""
+    names = {output.name: f"{job.name}/{output.name}" for stage in job.stages for output in stage.outputs}
+    stages = (
+        replace(
+            stage,
+            inputs=tuple(names.get(name, name) for name in stage.inputs),
+            outputs=tuple(replace(output, name=names[output.name]) for output in stage.outputs),
         )
+        for stage in job.stages
+    )
+    return replace(job, stages=tuple(stages))
 
 
 _TOO_MANY_DRAWS: Final = f"more than {MAX_DRAWS:,} durations would be drawn; `duration_per: stage` draws fewer"
@@ -113,6 +134,7 @@ def node_steps(cluster: tuple[NodeGroup, ...], heartbeat_interval: int, seed: in
     first_rack = 0
     for group in cluster:
         first = numbers[group.name]
+        traits = {name: getattr(group, name) for name in NodeTraits.__struct_fields__}
         phases = draw_many(Uniform(min=0, max=heartbeat_interval - 1), group.count, seed, "phase", group.name, first)
         for index in range(group.count):
             rack = first_rack + (index * group.racks // group.count if group.racks else index // NODES_PER_RACK)
@@ -122,8 +144,7 @@ def node_steps(cluster: tuple[NodeGroup, ...], heartbeat_interval: int, seed: in
                     resources=group.resources,
                     rack=group.rack or f"/r{rack}",
                     phase=phases[index] if group.phase is None else group.phase,
-                    node_class=group.node_class,
-                    speed=group.speed,
+                    **traits,
                 )
             )
         numbers[group.name] += group.count
@@ -131,24 +152,31 @@ def node_steps(cluster: tuple[NodeGroup, ...], heartbeat_interval: int, seed: in
     return steps
 
 
-def job_steps(jobs: Iterable[Job], leaves: tuple[str, ...], seed: int) -> list[Run | Submit]:
-    """Submits each job at its time, and then runs to the end. A job without a queue goes to one of `leaves`."""
-    steps: list[Run | Submit] = []
+def job_steps(
+    jobs: Iterable[Job], leaves: tuple[str, ...], seed: int, others: Iterable[tuple[int, AnyStep]] = ()
+) -> list[AnyStep]:
+    """Submits each job at its time, after the other steps of that time, and then runs to the end.
+
+    A job without a queue goes to one of `leaves`.
+    """
+    timed = [*others, *((job.submit, _submit(job, leaves, seed)) for job in jobs)]
+    steps: list[AnyStep] = []
     now = 0
-    for job in sorted(jobs, key=lambda job: job.submit):
-        if job.submit > now:
-            now = job.submit
+    for time, step in sorted(timed, key=itemgetter(0)):
+        if time > now:
+            now = time
             steps.append(Run(until=now))
-        queue = job.queue or pick(leaves or ("default",), seed, "queue", job.name)
-        steps.append(
-            Submit(
-                app=job.name,
-                user=job.user,
-                groups=job.groups,
-                queue=queue,
-                am=job.am,
-                stages=job.stages,
-                planner=job.planner,
-            )
-        )
+        steps.append(step)
     return [*steps, Run()]
+
+
+def _submit(job: Job, leaves: tuple[str, ...], seed: int) -> Submit:
+    return Submit(
+        app=job.name,
+        user=job.user,
+        groups=job.groups,
+        queue=job.queue or pick(leaves or ("default",), seed, "queue", job.name),
+        am=job.am,
+        stages=job.stages,
+        **_behaviour_of(job),
+    )

@@ -1,29 +1,110 @@
 """The work inside an app."""
 
-from typing import Annotated
+from operator import attrgetter
+from typing import Final
 
-from msgspec import Meta
+from yarnsim.model.failures import Failure, OnFailure, Retries
+from yarnsim.model.frameworks import MapReduce, Spark
+from yarnsim.model.places import Affinity, DataTraits
+from yarnsim.model.planning import PlannerChoice
+from yarnsim.model.values import Bytes, Count, Int32, Milliseconds, Name, Record, Resources
 
-from yarnsim.model.limits import MAX_TASKS
-from yarnsim.model.values import Bytes, Int32, Milliseconds, Name, Record, Resources
+
+class TaskTraits(Record, frozen=True, kw_only=True):
+    """The fields of a stage for which its master must follow each task. A generator's stages share them."""
+
+    receives: dict[Name, Bytes] = {}  # what each task reads from earlier stages, which it therefore waits for
+    duration_on: dict[Name, Milliseconds] = {}  # by node or node class, in place of `duration` / the node's speed
+    runs_on: tuple[Name, ...] = ()  # the only nodes or node classes that can run it; empty: all
+    affinity: Affinity | None = None
+    inputs: tuple[Name, ...] = ()  # datasets that each task reads whole
+    outputs: tuple[DataTraits, ...] = ()  # datasets of which each task writes an equal part
+    fail: Failure | None = None
+    on_failure: OnFailure = "retry"
+    profile: Name | None = None  # under which its runtimes are learned, together with other stages of that name
 
 
-class Stage(Record, frozen=True, kw_only=True):
+_task_traits: Final = attrgetter(*TaskTraits.__struct_fields__)
+_NO_TASK_TRAITS: Final = _task_traits(TaskTraits())
+
+
+class Stage(TaskTraits, frozen=True, kw_only=True):
     """A group of like tasks. A job's stages form a DAG, by default the chain in which they are listed."""
 
     name: Name | None = None
-    count: Annotated[int, Meta(ge=1, le=MAX_TASKS)] = 1
+    count: Count = 1
     resources: Resources
     duration: Milliseconds | tuple[Milliseconds, ...]  # one for all tasks, or one each
     priority: Int32 = 1  # smaller goes first
     after: tuple[Name, ...] | None = None  # None: the stage listed before this one
-    receives: dict[Name, Bytes] = {}  # what each task reads from earlier stages, which it therefore waits for
-    duration_on: dict[Name, Milliseconds] = {}  # by node or node class, in place of `duration` / the node's speed
-    runs_on: tuple[Name, ...] = ()  # the only nodes or node classes that can run it; empty: all
+    delay: Milliseconds = 0  # between the end of what it waits for and its ask
 
     def __post_init__(self) -> None:
+        if not (self.count or self.delay):
+            raise ValueError("must have a count of at least 1, unless it is a pause, with a `delay`")
         if isinstance(self.duration, tuple) and len(self.duration) != self.count:
             raise ValueError(f"{len(self.duration)} durations are listed for a count of {self.count}")
+        if self.fail is not None and max(self.fail.tasks, default=-1) >= self.count:
+            raise ValueError(f"`fail` names task {max(self.fail.tasks)}, but they are numbered 0 to {self.count - 1}")
+
+
+class Behaviour(Record, frozen=True, kw_only=True):
+    """How an app's master behaves. A job, a generator and a `submit` step share these fields."""
+
+    am_startup: Milliseconds = 0  # from the grant of its container to its first ask
+    am_heartbeat: Milliseconds | None = None  # None: that of its framework, and otherwise 0, which hears at once
+    mapreduce: MapReduce | None = None
+    spark: Spark | None = None
+    service: bool = False  # its stages are components, whose durations are lifetimes from the submission on
+    retries: Retries | None = None
+    wait_for_nodes: bool = False  # whether a task that is larger than every node waits, where Hadoop fails the app
+    planner: PlannerChoice | None = None
+
+    def tracks_tasks(self, stages: tuple[Stage, ...]) -> bool:
+        """Whether its master must follow each task, rather than count them."""
+        if self.mapreduce is not None or self.service or self.wait_for_nodes or self.planner is not None:
+            return True
+        for stage in stages:  # noqa: SIM110 - for each of millions of apps, quicker than a generator
+            if _task_traits(stage) != _NO_TASK_TRAITS:
+                return True
+        return False
+
+    def heartbeat_interval(self) -> int:
+        if self.am_heartbeat is not None:
+            return self.am_heartbeat
+        framework = self.mapreduce or self.spark
+        return 0 if framework is None else framework.am_heartbeat
+
+    def check(self, stages: tuple[Stage, ...]) -> None:
+        check_stages(stages)
+        if self.mapreduce is not None:
+            _check_mapreduce(self, stages)
+        if self.spark is not None:
+            _check_spark(self, self.spark, stages)
+        if self.service and (self.planner is not None or any(stage.outputs for stage in stages)):
+            raise ValueError("a service does no work that ends, so it can have no planner and no outputs")
+
+
+def _check_mapreduce(job: Behaviour, stages: tuple[Stage, ...]) -> None:
+    if job.spark is not None or job.service:
+        raise ValueError("a job is one of mapreduce, spark and service")
+    if predecessors(stages) not in ([[]], [[], [0]]) or not stages[0].count or (stages[1:] and stages[1].delay):
+        raise ValueError("a mapreduce job has a stage of maps and, straight after it, at most one of reduces")
+
+
+def _check_spark(job: Behaviour, spark: Spark, stages: tuple[Stage, ...]) -> None:
+    if job.tracks_tasks(stages):
+        given = [name for name in ("service", "wait_for_nodes", "planner") if getattr(job, name)]
+        for stage in stages:
+            traits = zip(TaskTraits.__struct_fields__, _task_traits(stage), _NO_TASK_TRAITS, strict=True)
+            given += [name for name, value, default in traits if value != default]
+        raise ValueError(f"the tasks of a spark job have no containers of their own, so it cannot have `{given[0]}`")
+    for stage in stages:
+        if stage.count and not (stage.resources and max(stage.resources.values()) > 0):
+            raise ValueError("a spark task must take something of its executor, such as 1 vcore")
+        for kind, amount in stage.resources.items():
+            if not 0 <= amount <= (most := spark.executor.get(kind, 0)):
+                raise ValueError(f"a spark task takes {amount} {kind}, and its executor has {most}")
 
 
 def predecessors(stages: tuple[Stage, ...]) -> list[list[int]]:

@@ -3,19 +3,29 @@
 from collections.abc import Collection, Iterable
 
 from yarnsim.model.errors import InputError, did_you_mean
-from yarnsim.model.limits import MAX_NODES, MAX_QUEUE_DEPTH, MAX_QUEUES, MAX_RESOURCE_TYPES, MAX_TASKS
+from yarnsim.model.limits import (
+    MAX_NODES,
+    MAX_QUEUE_DEPTH,
+    MAX_QUEUES,
+    MAX_RESOURCE_TYPES,
+    MAX_TASKS,
+    MAX_TRACKED_TASKS,
+)
 from yarnsim.model.queues import Config
 from yarnsim.model.steps import (
+    AddDataset,
     AddNode,
     Advance,
     AnyStep,
     Ask,
+    DrainNode,
     Expect,
     Finish,
     Heartbeat,
     Move,
     Reload,
     RemoveNode,
+    ResizeNode,
     Run,
     Step,
     Submit,
@@ -48,7 +58,7 @@ class Scenario(Record, frozen=True, kw_only=True):
 
 def resource_types_of(declared: Iterable[str], steps: Iterable[Step]) -> tuple[str, ...]:
     """Memory, vcores, the declared types, and then any others that nodes have."""
-    on_nodes = [kind for step in steps if type(step) is AddNode for kind in step.resources]
+    on_nodes = [kind for step in steps if type(step) is AddNode or type(step) is ResizeNode for kind in step.resources]
     return tuple(dict.fromkeys((MEMORY, VCORES, *declared, *on_nodes)))
 
 
@@ -76,15 +86,22 @@ class StepCheck:
         self._types = frozenset(resource_types[:MAX_RESOURCE_TYPES])
         self._nodes: set[str] = set()
         self._apps: dict[str, bool] = {}  # whether a `finish` has freed the name
+        self._draining: set[str] = set()  # which may have left by now
+        self._datasets: set[str] = set()
+        self._inputs: dict[str, int] = {}  # the position of the first step that reads each
+        self._position = 0
         self._now = 0
         self._tasks = 0
 
     def admit(self, steps: Iterable[AnyStep]) -> None:
-        for position, step in enumerate(steps):
+        for self._position, step in enumerate(steps):
             try:
                 self.admit_one(step)
             except InputError as error:
-                raise StepError(error.cause, position) from None
+                raise StepError(error.cause, self._position) from None
+        for name, position in self._inputs.items():
+            if name not in self._datasets:
+                raise StepError(f"there is no dataset named {name!r}{did_you_mean(name, self._datasets)}", position)
 
     def admit_one(self, step: AnyStep) -> None:
         if type(step) is Run or type(step) is Advance:
@@ -101,6 +118,16 @@ class StepCheck:
         elif type(step) is RemoveNode:
             self._check_node(step.node)
             self._nodes.remove(step.node)
+        elif type(step) is DrainNode:
+            self._check_node(step.node)
+            self._draining.add(step.node)
+        elif type(step) is ResizeNode:
+            self._check_node(step.node)
+            self._add_tasks(0, step.resources)
+        elif type(step) is AddDataset:
+            for node in step.nodes:
+                self._check_node(node)
+            self._add_dataset(step.name)
         elif type(step) is Ask:
             self._check_app(step.app)
             self._add_tasks(step.count, step.resources)
@@ -119,7 +146,7 @@ class StepCheck:
                 self._add_tasks(0, resources or {})
 
     def _add_node(self, step: AddNode) -> None:
-        if step.node in self._nodes:
+        if step.node in self._nodes and step.node not in self._draining:
             raise InputError(f"there already is a node named {step.node!r}")
         if len(self._nodes) >= MAX_NODES:
             raise InputError(f"there are more than {MAX_NODES:,} nodes")
@@ -133,6 +160,7 @@ class StepCheck:
                 if kind not in (MEMORY, VCORES) and did_you_mean(kind, missing):
                     raise InputError(unknown_type(kind, missing))
         self._nodes.add(step.node)
+        self._draining.discard(step.node)
 
     def _submit(self, step: Submit) -> None:
         if not self._apps.get(step.app, True):
@@ -140,9 +168,23 @@ class StepCheck:
         _check_depth(step.queue)
         if step.am is not None:
             self._add_tasks(0, step.am)
-        for stage in step.stages or ():
+        if step.spark is not None:
+            self._add_tasks(step.spark.initial_executors(), step.spark.executor)
+        stages, before = step.stages or (), self._tasks
+        for stage in stages:
             self._add_tasks(stage.count, stage.resources)
+            for name in stage.inputs:
+                self._inputs.setdefault(name, self._position)
+            for output in stage.outputs:
+                self._add_dataset(output.name)
+        if self._tasks - before > MAX_TRACKED_TASKS and step.tracks_tasks(stages):
+            raise InputError(f"a job whose master follows each task may have {MAX_TRACKED_TASKS:,} tasks")
         self._apps[step.app] = False
+
+    def _add_dataset(self, name: str) -> None:
+        if name in self._datasets:
+            raise InputError(f"there already is a dataset named {name!r}")
+        self._datasets.add(name)
 
     def _add_tasks(self, count: int, size: dict[str, int]) -> None:
         if not self._types.issuperset(size):

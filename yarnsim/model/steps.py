@@ -7,24 +7,22 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from yarnsim.model.jobs import Stage, check_stages
+from yarnsim.model.jobs import Behaviour, Stage
 from yarnsim.model.placement import Rule
-from yarnsim.model.planning import PlannerChoice
+from yarnsim.model.places import DataTraits, Network, NodeTraits
 from yarnsim.model.queues import Config
-from yarnsim.model.values import Count, Fraction, Int32, Milliseconds, Name, Record, Resources, Speed
+from yarnsim.model.values import Count, Fraction, Int32, Milliseconds, Name, Record, Resources
 
 
 class Step(Record, frozen=True, kw_only=True, tag_field="op"):
     pass
 
 
-class AddNode(Step, frozen=True, kw_only=True, tag="add_node"):
+class AddNode(Step, NodeTraits, frozen=True, kw_only=True, tag="add_node"):
     node: Name
     resources: Resources
     rack: Name = "/default-rack"
     phase: Milliseconds = 0  # it heartbeats whenever the time, modulo the heartbeat interval, is this
-    node_class: Name | None = None  # its kind of hardware, on which runtimes and watts can depend
-    speed: Speed = 1.0  # durations are divided by it
 
     def __post_init__(self) -> None:
         if min(self.resources.values(), default=0) < 0:
@@ -35,17 +33,42 @@ class RemoveNode(Step, frozen=True, kw_only=True, tag="remove_node"):
     node: Name
 
 
-class Submit(Step, frozen=True, kw_only=True, tag="submit"):
+class ResizeNode(Step, frozen=True, kw_only=True, tag="resize_node"):
+    """A node grows at once. It shrinks once what it is to lose is free, and kills nothing."""
+
+    node: Name
+    resources: Resources  # its new amounts of these types
+
+    def __post_init__(self) -> None:
+        if min(self.resources.values(), default=0) < 0:
+            raise ValueError("a node cannot have a negative amount of a resource")
+
+
+class DrainNode(Step, frozen=True, kw_only=True, tag="drain_node"):
+    """A node takes nothing new. Once it is empty it saves the data that only it holds, and leaves."""
+
+    node: Name
+    timeout: Milliseconds | None = None  # after which the containers that still run are lost
+
+
+class AddDataset(Step, DataTraits, frozen=True, kw_only=True, tag="add_dataset"):
+    nodes: tuple[Name, ...] = ()  # that hold it; by default it is placed by affinity and room
+
+
+class SetNetwork(Step, Network, frozen=True, kw_only=True, tag="network"):
+    """Holds for the transfers that begin from now on."""
+
+
+class Submit(Step, Behaviour, frozen=True, kw_only=True, tag="submit"):
     app: Name
     user: Name = "user"
     groups: tuple[str, ...] | None = None  # None: the user's name. A user keeps the groups first given.
     queue: str = "default"
     am: Resources | None = None  # None: an unmanaged app
     stages: tuple[Stage, ...] | None = None  # None: driven by `ask` and `finish` steps
-    planner: PlannerChoice | None = None
 
     def __post_init__(self) -> None:
-        check_stages(self.stages or ())
+        self.check(self.stages or ())
 
 
 class Ask(Step, frozen=True, kw_only=True, tag="ask"):
@@ -138,6 +161,10 @@ class Expect(Step, frozen=True, kw_only=True, tag="expect"):
 AnyStep = (
     AddNode
     | RemoveNode
+    | ResizeNode
+    | DrainNode
+    | AddDataset
+    | SetNetwork
     | Submit
     | Ask
     | Heartbeat

@@ -3,12 +3,13 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from yarnsim.model.draws import Choice, Drawn
-from yarnsim.model.jobs import Stage, check_stages
-from yarnsim.model.limits import MAX_JOBS, MAX_NODES, MAX_TASKS
-from yarnsim.model.planning import PlannerChoice
-from yarnsim.model.values import MEMORY, VCORES, Bytes, Int32, Milliseconds, Name, Record, Resources, Speed
+from yarnsim.model.jobs import Behaviour, Stage, TaskTraits
+from yarnsim.model.limits import MAX_CRASHES, MAX_JOBS, MAX_NODES, MAX_TASKS
+from yarnsim.model.places import DataTraits, Network, NodeTraits
+from yarnsim.model.values import MEMORY, VCORES, Int32, Milliseconds, Name, Record, Resources
 
 NodeCount = Annotated[int, Meta(ge=1, le=MAX_NODES)]
 TaskCount = Annotated[int, Meta(ge=1, le=MAX_TASKS)]
@@ -17,7 +18,7 @@ JobsPerHour = Annotated[float, Meta(ge=1e-6, le=1e12, extra={"unit": "rate"})]
 Sizes = Resources | Annotated[tuple[Resources, ...], Meta(min_length=1)]
 
 
-class NodeGroup(Record, frozen=True, kw_only=True):
+class NodeGroup(NodeTraits, frozen=True, kw_only=True):
     """Nodes of one size."""
 
     name: Name = "n"  # the nodes are n0, n1, ...; groups of one name share the numbering
@@ -26,8 +27,6 @@ class NodeGroup(Record, frozen=True, kw_only=True):
     rack: Name | None = None
     racks: NodeCount | None = None  # how many new racks the group fills; by default one for every 40 nodes
     phase: Milliseconds | None = None  # of every node's heartbeat; None: spread by the seed
-    node_class: Name | None = None
-    speed: Speed = 1.0
 
     def __post_init__(self) -> None:
         if self.rack is not None and self.racks is not None:
@@ -38,21 +37,20 @@ class NodeGroup(Record, frozen=True, kw_only=True):
             raise ValueError("a node cannot have a negative amount of a resource")
 
 
-class Job(Record, frozen=True, kw_only=True):
+class Job(Behaviour, frozen=True, kw_only=True):
     name: Name
     submit: Milliseconds = 0
     queue: Name | None = "default"  # None: the trace does not say, so any leaf will do
     user: Name = "user"
     groups: tuple[str, ...] | None = None
     am: Resources | None = None
-    planner: PlannerChoice | None = None
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
-        check_stages(self.stages)
+        self.check(self.stages)
 
 
-class StagePattern(Record, frozen=True, kw_only=True):
+class StagePattern(TaskTraits, frozen=True, kw_only=True):
     """A stage whose numbers are drawn anew for each job."""
 
     name: Name | None = None
@@ -62,12 +60,16 @@ class StagePattern(Record, frozen=True, kw_only=True):
     duration_per: Literal["stage", "task"] = "stage"
     priority: Int32 = 1
     after: tuple[Name, ...] | None = None
-    receives: dict[Name, Bytes] = {}
-    duration_on: dict[Name, Milliseconds] = {}
-    runs_on: tuple[Name, ...] = ()
+    delay: Milliseconds = 0
+
+    def stage(self, count: int, resources: dict[str, int], duration: int | tuple[int, ...]) -> Stage:
+        fields = asdict(self)
+        fields.update(count=count, resources=resources, duration=duration)
+        del fields["duration_per"]
+        return Stage(**fields)
 
 
-class Generator(Record, frozen=True, kw_only=True):
+class Generator(Behaviour, frozen=True, kw_only=True):
     """Makes the jobs NAME-1, NAME-2, ... With neither `rate` nor `every`, they all arrive at the start."""
 
     name: Name
@@ -80,7 +82,6 @@ class Generator(Record, frozen=True, kw_only=True):
     user: Name | Choice[Name] = "user"
     groups: tuple[str, ...] | None = None
     am: Resources | None = None
-    planner: PlannerChoice | None = None
     stages: Annotated[tuple[StagePattern, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
@@ -90,9 +91,48 @@ class Generator(Record, frozen=True, kw_only=True):
             raise ValueError("a generator needs a `count`, or `until` together with a `rate` or `every`")
         if self.until is not None and self.until < self.start:
             raise ValueError("`until` is before `start`")
-        check_stages(
-            tuple(Stage(name=s.name, after=s.after, receives=s.receives, resources={}, duration=0) for s in self.stages)
-        )
+        sizes = [(each.resources,) if isinstance(each.resources, dict) else each.resources for each in self.stages]
+        self.check(tuple(each.stage(MAX_TASKS, size[0], 0) for each, size in zip(self.stages, sizes, strict=True)))
+
+
+class Dataset(DataTraits, frozen=True, kw_only=True):
+    at: Milliseconds = 0  # when it arrives
+    nodes: tuple[Name, ...] = ()
+
+
+class NodeEvent(Record, frozen=True, kw_only=True):
+    at: Milliseconds
+    add: NodeGroup | None = None
+    crash: Name | None = None
+    downtime: Milliseconds | None = None  # None: it stays down
+    drain: Name | None = None
+    timeout: Milliseconds | None = None
+    resize: Name | None = None
+    to: Resources | None = None
+
+    def __post_init__(self) -> None:
+        if sum(each is not None for each in (self.add, self.crash, self.drain, self.resize)) != 1:
+            raise ValueError("an event is one of add, crash, drain and resize")
+        for detail, kind in (("downtime", "crash"), ("timeout", "drain"), ("to", "resize")):
+            if getattr(self, detail) is not None and getattr(self, kind) is None:
+                raise ValueError(f"`{detail}` goes with `{kind}`")
+        if self.resize is not None and (not self.to or min(self.to.values()) < 0):
+            raise ValueError("`resize` needs the node's new amounts, as in `to: 8 vcores`")
+
+
+class Crashes(Record, frozen=True, kw_only=True):
+    """Nodes that crash at random."""
+
+    rate: JobsPerHour  # in the whole cluster
+    start: Milliseconds = 0
+    until: Milliseconds
+    downtime: Milliseconds | Drawn[Milliseconds] | None = None  # None: they stay down
+
+    def __post_init__(self) -> None:
+        if self.until < self.start:
+            raise ValueError("`until` is before `start`")
+        if (self.until - self.start) * self.rate / 3_600_000 > MAX_CRASHES:
+            raise ValueError(f"at this rate there would be more than {MAX_CRASHES:,} crashes")
 
 
 class Workload(Record, frozen=True, kw_only=True):
@@ -100,3 +140,7 @@ class Workload(Record, frozen=True, kw_only=True):
     cluster: tuple[NodeGroup, ...] = ()
     jobs: tuple[Job, ...] = ()
     generators: tuple[Generator, ...] = ()
+    network: Network | None = None
+    datasets: tuple[Dataset, ...] = ()
+    events: tuple[NodeEvent, ...] = ()
+    crashes: Crashes | None = None
