@@ -18,6 +18,7 @@ test: install ## Run the tests on the compiled build
 
 conformance: install ## Compare with Hadoop itself on fresh random cases (SEED=, COUNT=); needs a JDK and Maven
 	$(BIN)/python oracle/conformance.py $(if $(SEED),--seed $(SEED)) $(if $(COUNT),--count $(COUNT))
+	$(BIN)/python oracle/odd_files.py
 	$(BIN)/python oracle/real_files.py ../shared/corpus/fair-scheduler
 
 answers: install ## Have Hadoop answer again the cases that the tests hold

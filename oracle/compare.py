@@ -43,7 +43,7 @@ def difference(case: Path) -> str | None:
 def report(differences: dict[Path, str | None]) -> bool:
     """Prints the outcome, and returns whether all cases are identical."""
     wrong = [(case, found) for case, found in differences.items() if found]
-    for case, found in wrong[:10]:
+    for case, found in wrong[:20]:
         print(f"{case}: {found}")
     print(f"{len(differences) - len(wrong)} of {len(differences)} cases identical to Hadoop")
     return not wrong

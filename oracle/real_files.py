@@ -12,9 +12,11 @@ from compare import first_difference, report
 from hadoop import ask_hadoop
 from in_process import answer_of, events_of, files_of, scenario_of
 from yarnsim.formats.config import load_config
-from yarnsim.formats.source import LocalFiles
+from yarnsim.formats.source import Uploaded
 from yarnsim.model.errors import InputError
 from yarnsim.model.queues import Config
+
+Files = dict[str, bytes]
 
 NODE = {"memory": 262_144, "vcores": 64}
 AM = {"memory": 1024, "vcores": 1}
@@ -36,60 +38,60 @@ def script(config: Config) -> list[dict]:
     ]
 
 
-def write(case: Path, queues: Path, site: Path | None) -> InputError | None:
+def write(case: Path, files: Files) -> InputError | None:
     """Returns yarnsim's refusal, if it has one."""
     case.mkdir()
-    (case / QUEUES).write_bytes(queues.read_bytes())
-    if site:
-        (case / SITE).write_bytes(site.read_bytes())
+    for name, content in files.items():
+        (case / name).write_bytes(content)
     try:
-        config, refusal = load_config(str(queues), LocalFiles(), site and str(site)).config, None
+        config, refusal = load_config(QUEUES, Uploaded(files), SITE if SITE in files else None).config, None
     except InputError as error:
         config, refusal = Config(), error
     (case / SCRIPT).write_text("".join(json.dumps(step) + "\n" for step in script(config)))
     return refusal
 
 
-def names_other_scheduler(case: Path) -> bool:
-    return any("another scheduler" in note.message for note in load_config(None, LocalFiles(), str(case / SITE)).notes)
+def names_other_scheduler(files: Files) -> bool:
+    return any("another scheduler" in note.message for note in load_config(None, Uploaded(files), SITE).notes)
 
 
 def difference(case: Path, refusal: InputError | None, verdict: str | None) -> str | None:
+    files = files_of(case)
     ours = "refused" if refusal else "loads"
-    hadoop = "loads" if (case / ANSWER).exists() else "refused"
+    hadoop = "loads" if ANSWER in files else "refused"
     if ours != hadoop:
         return f"Hadoop: {hadoop}; yarnsim: {refusal or ours}"
-    if verdict not in (None, ours) and not (verdict == "other scheduler" and names_other_scheduler(case)):
+    if verdict not in (None, ours) and not (verdict == "other scheduler" and names_other_scheduler(files)):
         return f"VERDICTS.tsv: {verdict}; yarnsim: {refusal or ours}"
-    files = files_of(case)
     return None if refusal else first_difference(answer_of(files), events_of(scenario_of(files)))
 
 
-def verdicts_in(folder: Path) -> dict[str, dict[str, str]]:
+def check(samples: dict[str, Files], verdicts: dict[str, str | None]) -> bool:
+    """Whether yarnsim loads the samples that Hadoop loads, and then gives the same events."""
+    with tempfile.TemporaryDirectory() as scratch:
+        refusals = {Path(scratch, name): write(Path(scratch, name), files) for name, files in samples.items()}
+        ask_hadoop(list(refusals))
+        print(f"yarnsim refuses {sum(refusal is not None for refusal in refusals.values())} of {len(refusals)} cases")
+        return report({Path(case.name): difference(case, refusals[case], verdicts.get(case.name)) for case in refusals})
+
+
+def check_folder(folder: Path) -> bool:
     table = folder / "VERDICTS.tsv"
     lines = table.read_text().splitlines() if table.exists() else []
-    return {row["file"]: row for row in csv.DictReader(lines, delimiter="\t")}
-
-
-def check(folder: Path, scratch: Path) -> bool:
-    verdicts, cases = verdicts_in(folder), {}
+    rows = {row["file"]: row for row in csv.DictReader(lines, delimiter="\t")}
+    samples, verdicts = {}, {}
     for queues in sorted(set(folder.glob("*.xml")) - set(folder.glob(f"*{SITE}"))):
-        row = verdicts.get(queues.name, {})
-        case = scratch / queues.stem
-        cases[case] = (write(case, queues, None), row.get("verdict"))
+        name, row = queues.stem, rows.get(queues.name, {})
+        samples[name], verdicts[name] = {QUEUES: queues.read_bytes()}, row.get("verdict")
         if (site := queues.with_suffix(f".{SITE}")).exists():
-            case = scratch / f"{queues.stem}+site"
-            cases[case] = (write(case, queues, site), row.get("with_site_file"))
-    ask_hadoop(list(cases))
-    print(f"yarnsim refuses {sum(refusal is not None for refusal, _ in cases.values())} of {len(cases)} cases")
-    return report({Path(case.name): difference(case, *known) for case, known in cases.items()})
+            samples[f"{name}+site"] = samples[name] | {SITE: site.read_bytes()}
+            verdicts[f"{name}+site"] = row.get("with_site_file")
+    return check(samples, verdicts)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    if not Path(sys.argv[1]).is_dir():
-        print(f"Skipped: there is no folder {sys.argv[1]} of allocation files")
-        sys.exit()
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(not check(Path(sys.argv[1]), Path(scratch)))
+    if Path(sys.argv[1]).is_dir():
+        sys.exit(not check_folder(Path(sys.argv[1])))
+    print(f"Skipped: there is no folder {sys.argv[1]} of allocation files")

@@ -28,8 +28,11 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def comma_list(text: str) -> list[str]:
-    """The names between commas or line ends."""
-    return [name for name in map(trim, re.split("[,\n]", text)) if name]
+    """Hadoop's `getTrimmedStrings`: the names between commas or line ends. Empty ones at the end are dropped."""
+    names = re.split(r"(?:(?<!\s)\s*)?[,\n]\s*", trim(text), flags=re.ASCII)
+    while names and not names[-1]:
+        names.pop()
+    return names
 
 
 def parse_int(text: str, most: int = INT_MAX, base: int = 10) -> int:

@@ -11,12 +11,13 @@ from yarnsim.formats.hadoop.site_review import review
 from yarnsim.formats.hadoop.site_sizes import Sizes, read_resource_types
 from yarnsim.formats.hadoop.site_values import SiteValues
 from yarnsim.formats.source import Resolver
-from yarnsim.model.errors import Location, Note
+from yarnsim.model.errors import InputError, Location, Note
 from yarnsim.model.limits import MAX_TIME
 from yarnsim.model.settings import Settings
 
 _HADOOP_DEFAULTS = Settings()
 _MOST_RATIO = 1e9
+_READ_ONLY_TO_PREEMPT = ("preemption_utilization_threshold", "wait_before_kill", "wait_before_next_starvation_check")
 
 
 class LoadedSettings(Struct, frozen=True):
@@ -57,7 +58,13 @@ class _Reader:
 
     def read(self) -> Settings:
         for field, (key, java_type) in keys.PLAIN.items():
-            self._set(field, key, self._plain(field, key, java_type))
+            try:
+                self._set(field, key, self._plain(field, key, java_type))
+            except InputError as error:
+                if field not in _READ_ONLY_TO_PREEMPT or self.fields["preemption"]:
+                    raise
+                message = f"{error.cause}; Hadoop would fail on it once preemption is on"
+                self.site.properties.notes.append(Note(message, error.location))
         self._containers_per_heartbeat()
         self._am_preemption_by_queue()
         self._set("resource_types", keys.RESOURCE_TYPES, read_resource_types(self.site))
@@ -86,7 +93,7 @@ class _Reader:
             return number
         if field == "am_max_attempts":
             raise self.site.refusal(key, "Hadoop does not start unless this is above 0")
-        if field == "wait_before_kill" and self.fields["preemption"]:
+        if field == "wait_before_kill":
             raise self.site.refusal(key, "a negative wait crashes Hadoop's preemption thread")
         if field in ("heartbeat_interval", "update_interval"):
             default: int = getattr(_HADOOP_DEFAULTS, field)

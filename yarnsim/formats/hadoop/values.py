@@ -52,6 +52,8 @@ class Values:
         weight = self._parse(element, java.parse_float)
         if math.isnan(weight):
             raise InputError("<weight>: Hadoop hangs while computing fair shares from NaN", element.location)
+        if abs(weight) < 2**-126:  # below the range in which the engine rounds to float32
+            return math.ldexp(round(math.ldexp(weight, 149)), -149)
         if abs(weight) > _MOST_WEIGHT:
             self.note(element, f"yarnsim counts this as {math.copysign(_MOST_WEIGHT, weight):g}")
         return max(-_MOST_WEIGHT, min(weight, _MOST_WEIGHT))
