@@ -9,6 +9,7 @@ from yarnsim.analysis.summary import Summary, summarize
 from yarnsim.formats.loading import LoadedScenario, load_scenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import LocalFiles
+from yarnsim.model.scenario import Scenario
 from yarnsim.model.states import Event
 from yarnsim.model.steps import Expect, Run, Show
 from yarnsim.simulation.observer import EventBuffer
@@ -50,5 +51,10 @@ def play_with_events(loaded: LoadedScenario, sink: Callable[[list[Event]], objec
 
 
 def summarize_played(loaded: LoadedScenario, player: Player) -> Summary:
-    actions = (step for step in reversed(loaded.scenario.steps) if type(step) not in (Show, Expect))
-    return summarize(player.simulation, loaded.assumptions, player.verdicts, settled=next(actions, None) == Run())
+    return summarize(player.simulation, loaded.assumptions, player.verdicts, settled=runs_out(loaded.scenario))
+
+
+def runs_out(scenario: Scenario) -> bool:
+    """Whether it goes on until nothing more can happen."""
+    actions = (step for step in reversed(scenario.steps) if type(step) not in (Show, Expect))
+    return next(actions, None) == Run()

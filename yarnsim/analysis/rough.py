@@ -17,3 +17,8 @@ def rough_memory(megabytes: float) -> str:
         if megabytes >= size:
             return f"{megabytes / size:.1f} {unit}"
     return f"{megabytes:.0f} MiB"
+
+
+def rough_change(part: float) -> str:
+    """A relative change, with its sign."""
+    return f"{part:+.1%}" if abs(part) >= 0.0005 else "0.0%"

@@ -29,6 +29,7 @@ MAX_CRASHES: Final = 100_000  # that a workload may expect to draw
 MAX_WORKFLOW_BYTES: Final = 128 * 2**20  # of a DAX or WfFormat file
 MAX_PLANNED_TASKS: Final = 1_000_000  # in one job that has a planner
 MAX_PLANNED_PAIRS: Final = 10**9  # of such a task and a node
+MAX_SWEEP_RUNS: Final = 10_000  # points x seeds of a sweep; also the trials of a search
 
 # The dashboard. Times are seconds of CPU, so that a paused or slowly played run is not cut short.
 MAX_UPLOAD_BYTES: Final = 64 * 2**20  # of one request
