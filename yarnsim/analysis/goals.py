@@ -1,0 +1,160 @@
+"""Goals: limits on what a queue's apps, or the whole cluster, may go through."""
+
+from collections.abc import Collection, Iterable, Sequence
+from math import ceil, inf, isfinite
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from yarnsim.analysis.changes import full_queue_name
+from yarnsim.analysis.outcome import Fate, Outcome, fates_by_queue
+from yarnsim.analysis.rough import rough_duration
+from yarnsim.formats.units import format_duration
+from yarnsim.formats.yaml_reader import read_yaml
+from yarnsim.model.errors import InputError, Location, did_you_mean
+from yarnsim.model.queues import ROOT
+from yarnsim.model.values import Count, Fraction, Milliseconds, Name, Record
+
+_OF_CLUSTER: Final = ("makespan", "utilization", "jain")
+_AT_LEAST: Final = ("utilization", "jain")
+_PERCENTILES: Final = {"p50": 50, "p95": 95, "p99": 99, "max": 100}
+_WORDS: Final = {"jain": "Jain index", "preempted": "preempted containers"}
+
+
+class _Entry(Record, frozen=True, kw_only=True):
+    queue: Name = ROOT
+    mean_wait: Milliseconds | None = None
+    p50_wait: Milliseconds | None = None
+    p95_wait: Milliseconds | None = None
+    p99_wait: Milliseconds | None = None
+    max_wait: Milliseconds | None = None
+    mean_completion: Milliseconds | None = None
+    p50_completion: Milliseconds | None = None
+    p95_completion: Milliseconds | None = None
+    p99_completion: Milliseconds | None = None
+    max_completion: Milliseconds | None = None
+    unfinished: Count | None = None
+    preempted: Count | None = None
+    preempted_work: Milliseconds | None = None
+    makespan: Milliseconds | None = None
+    utilization: Fraction | None = None
+    jain: Fraction | None = None
+
+    def __post_init__(self) -> None:
+        if not self.limits():
+            raise ValueError("a goal needs a limit, as in `p95_wait: 60s`")
+        for measure in _OF_CLUSTER:
+            if measure in self.limits() and self.queue != ROOT:
+                raise ValueError(f"{measure} is a goal for the whole cluster, so give it an entry with no queue")
+
+    def limits(self) -> dict[str, float]:
+        return {name: value for name, value in asdict(self).items() if name != "queue" and value is not None}
+
+
+class _File(Record, frozen=True, kw_only=True):
+    goals: tuple[_Entry, ...]
+
+
+class Goal(Struct, frozen=True):
+    queue: str  # with all below it
+    measure: str
+    limit: float  # seconds, a count or a fraction
+    location: Location | None = None
+
+    @property
+    def is_about_typical_apps(self) -> bool:
+        """Whether a part of a workload can stand in for the whole, as it cannot for a total."""
+        return self.measure.endswith(("_wait", "_completion"))
+
+    def __str__(self) -> str:
+        limit = format_duration(round(self.limit * 1000)) if _is_time(self.measure) else shown(self.measure, self.limit)
+        subject = _WORDS.get(self.measure, self.measure.replace("_", " "))
+        whose = "" if self.queue == ROOT else f" of {self.queue}"
+        return f"{subject}{whose} at {'least' if self.measure in _AT_LEAST else 'most'} {limit}"
+
+
+class GoalResult(Struct, frozen=True, kw_only=True):
+    text: str
+    queue: str
+    measure: str
+    limit: float
+    actual: float | None  # infinite if apps that count never started or finished; None if the queue had no apps
+    met: bool
+
+    @property
+    def miss(self) -> float:
+        """How far off it is, from 0 (met) to 1 (hopeless)."""
+        if self.met or self.actual is None or not isfinite(self.actual):
+            return float(not self.met)
+        return abs(self.actual - self.limit) / (self.actual + self.limit + (not self.limit))
+
+
+def read_goals(content: bytes, name: str) -> tuple[Goal, ...]:
+    document = read_yaml(content, name, _File)
+    if not document.value.goals:
+        raise InputError("there are no goals", Location(name))
+    return tuple(
+        Goal(
+            full_queue_name(entry.queue),
+            measure,
+            limit / 1000 if _is_time(measure) else limit,
+            Location(name, document.lines["goals", str(index)]),
+        )
+        for index, entry in enumerate(document.value.goals)
+        for measure, limit in entry.limits().items()
+    )
+
+
+def check_queues(goals: Iterable[Goal], outcomes: Iterable[Outcome]) -> None:
+    """Refuses a goal that nothing can be said about."""
+    busy: Collection[str] = {name: None for outcome in outcomes for name in fates_by_queue(outcome)}
+    for goal in goals:
+        if goal.queue not in busy:
+            raise InputError(f"no app goes to {goal.queue}{did_you_mean(goal.queue, busy)}", goal.location)
+
+
+def judge(goals: Sequence[Goal], outcome: Outcome) -> list[GoalResult]:
+    queues = fates_by_queue(outcome) if goals else {}
+    results = []
+    for goal in goals:
+        actual = _measured(goal.measure, queues[goal.queue], outcome) if goal.queue in queues else None
+        met = actual is not None and (actual >= goal.limit if goal.measure in _AT_LEAST else actual <= goal.limit)
+        results.append(
+            GoalResult(text=str(goal), queue=goal.queue, measure=goal.measure, limit=goal.limit, actual=actual, met=met)
+        )
+    return results
+
+
+def shown(measure: str, value: float | None) -> str:
+    if value is None:
+        return "no apps"
+    if _is_time(measure):
+        return rough_duration(value) if isfinite(value) else "never"
+    return format(value, {"utilization": ".1%", "jain": ".3f"}.get(measure, ",.0f"))
+
+
+def _is_time(measure: str) -> bool:
+    return measure not in ("unfinished", "preempted", *_AT_LEAST)
+
+
+def _measured(measure: str, fates: list[Fate], outcome: Outcome) -> float:
+    """An app that never starts waits for ever, so that shutting apps out meets no goal."""
+    match measure:
+        case "unfinished":
+            return sum(fate.completion is None for fate in fates)
+        case "preempted":
+            return sum(fate.preempted for fate in fates)
+        case "preempted_work":
+            return sum(fate.preempted_ms for fate in fates) / 1000
+        case "makespan":
+            return outcome.summary.makespan_s if outcome.summary.finished == outcome.summary.apps else inf
+        case "utilization":
+            return max(outcome.summary.utilization.values())
+        case "jain":
+            return outcome.jain or 0.0
+    statistic, _, field = measure.partition("_")
+    times = sorted(inf if (time := getattr(fate, field)) is None else time / 1000 for fate in fates)
+    if statistic == "mean":
+        return sum(times) / len(times)
+    return times[ceil(len(times) * _PERCENTILES[statistic] / 100) - 1]

@@ -1,0 +1,65 @@
+"""Jain's index of how evenly the leaf queues get what they are entitled to, averaged over a run."""
+
+from collections.abc import Sequence
+from struct import unpack
+from typing import Final
+
+from yarnsim.analysis.samples import MEASURES, horizon
+from yarnsim.simulation import inspection
+from yarnsim.simulation.player import Player
+from yarnsim.simulation.sampling import take_sample
+
+_LOOKS_PER_HORIZON: Final = 400
+_GOLDEN_RATIO: Final = 0.618_033_988_749_895
+
+
+def play_measuring_jain(player: Player) -> float | None:
+    """Plays to the end, and looks once in each slice of time.
+
+    Where in its slice a look falls keeps changing, so that the looks cannot fall in step with periodic jobs.
+    """
+    sim, scenario = player.simulation, player.scenario
+    known_span, shortest = horizon(scenario), scenario.config.scheduler.heartbeat_interval
+    names: tuple[str, ...] = ()
+    leaves: list[int] = []
+    start, offset, weighted, weights = 0, 0.0, 0.0, 0
+    while not player.done:
+        width = max(max(known_span, start) // _LOOKS_PER_HORIZON, shortest)
+        offset = (offset + _GOLDEN_RATIO) % 1
+        player.play_until(start + int(offset * width))
+        start += width
+        queues, values = take_sample(sim)
+        if queues is not names:
+            names, parents = queues, {name.rpartition(".")[0] for name in queues}
+            leaves = [position for position, name in enumerate(names) if name not in parents]
+        capacity = list(inspection.capacity(sim).values())
+        index = jain_index(_satisfactions(unpack(f"<{len(values) // 4}f", values), leaves, capacity))
+        if index is not None:
+            weighted += index * width
+            weights += width
+    return weighted / weights if weights else None
+
+
+def jain_index(values: Sequence[float]) -> float | None:
+    """1 if all are equal, and 1/n if one has everything. None if nobody has anything."""
+    squares = sum([value * value for value in values])
+    return min(sum(values) ** 2 / (len(values) * squares), 1.0) if squares else None
+
+
+def _satisfactions(values: Sequence[float], leaves: list[int], capacity: list[int]) -> list[float]:
+    """For each leaf with demand: its dominant use ÷ the dominant share of min(fair share, demand).
+
+    Only types in which it has a fair share count: the `fair` policy shares memory alone.
+    """
+    types = len(capacity)
+    found = []
+    for leaf in leaves:
+        used = entitled = 0.0
+        for at, whole in enumerate(capacity, leaf * len(MEASURES) * types):
+            share = values[at + 2 * types]
+            if share > 0 and whole > 0:
+                used = max(used, values[at] / whole)
+                entitled = max(entitled, min(share, values[at + types]) / whole)
+        if entitled > 0:
+            found.append(used / entitled)
+    return found

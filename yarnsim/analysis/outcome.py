@@ -1,0 +1,73 @@
+"""What is kept of one run among many: small enough to store, and to send between processes."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from yarnsim.analysis.changes import full_queue_name
+from yarnsim.analysis.jain import play_measuring_jain
+from yarnsim.analysis.playing import collector_paused, runs_out
+from yarnsim.analysis.summary import Summary, summarize
+from yarnsim.model.scenario import Scenario
+from yarnsim.model.states import AppState
+from yarnsim.simulation import inspection
+from yarnsim.simulation.player import Player
+
+
+class Fate(Struct, frozen=True, array_like=True, gc=False):
+    """How one app fared. Times are milliseconds."""
+
+    name: str
+    queue: str  # for a rejected app, the one that it asked for
+    submitted: int
+    wait: int | None  # None: it never got a container
+    completion: int | None  # None: it did not finish
+    preempted: int
+    preempted_ms: int  # how long those containers had run
+
+
+class Outcome(Struct, frozen=True):
+    summary: Summary
+    apps: list[Fate]
+    jain: float | None  # None: no queue ever had demand
+
+
+# Takes scenarios, and returns what `measure` does for each, in order.
+RunMany = Callable[[Sequence[Scenario]], list[Outcome]]
+
+
+def measure(scenario: Scenario) -> Outcome:
+    with collector_paused():
+        player = Player(scenario)
+        jain = play_measuring_jain(player)
+        summary = summarize(player.simulation, verdicts=player.verdicts, settled=runs_out(scenario))
+        return Outcome(summary, [_fate(app) for app in inspection.app_states(player.simulation)], jain)
+
+
+def run_in_turn(scenarios: Sequence[Scenario]) -> list[Outcome]:
+    return [measure(scenario) for scenario in scenarios]
+
+
+def fates_by_queue(outcome: Outcome) -> dict[str, list[Fate]]:
+    """A parent has all the apps below it."""
+    leaves: dict[str, list[Fate]] = {}
+    for fate in outcome.apps:
+        leaves.setdefault(fate.queue, []).append(fate)
+    queues: dict[str, list[Fate]] = {}
+    for name, fates in leaves.items():
+        while name:
+            queues.setdefault(name, []).extend(fates)
+            name = name.rpartition(".")[0]
+    return queues
+
+
+def _fate(app: AppState) -> Fate:
+    return Fate(
+        app.name,
+        full_queue_name(app.queue),
+        app.submitted,
+        None if app.started is None else app.started - app.submitted,
+        app.ended - app.submitted if app.phase == "finished" and app.ended is not None else None,
+        app.preempted,
+        getattr(app, "preempted_ms", 0),
+    )
