@@ -6,6 +6,10 @@ from pathlib import Path
 from setuptools import Extension, find_namespace_packages, setup
 
 COMPILED_PACKAGES = ("yarnsim/scheduler", "yarnsim/simulation")
+COMPILER_FLAGS = (
+    "-ffp-contract=off",  # fused multiply-adds would round unlike Java
+    "--param=max-inline-insns-auto=90",  # the error paths that mypyc adds make small functions look large
+)
 
 
 def extensions() -> list[Extension]:
@@ -21,7 +25,7 @@ def extensions() -> list[Extension]:
     )
     for extension in compiled:
         extension.optional = True  # without a C compiler the same code runs interpreted
-        extension.extra_compile_args.append("-ffp-contract=off")  # fused multiply-adds would round unlike Java
+        extension.extra_compile_args = [*extension.extra_compile_args, *COMPILER_FLAGS]
     return compiled
 
 

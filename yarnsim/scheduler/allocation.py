@@ -1,9 +1,9 @@
 """The bookkeeping of a container's grant and release."""
 
-from librt.vecs import append, remove
+from librt.vecs import remove
 from mypy_extensions import i64
 
-from yarnsim.scheduler.amounts import Amounts, add, is_zero
+from yarnsim.scheduler.amounts import Amounts, add, clear, is_zero, kinds
 from yarnsim.scheduler.asks import requests_changed
 from yarnsim.scheduler.demand import touch_app
 from yarnsim.scheduler.entities import App, Container, Node
@@ -16,10 +16,19 @@ from yarnsim.scheduler.state import Scheduler
 
 
 def grant(scheduler: Scheduler, app: App, request: Request, node: Node, near: i64, size: Size) -> None:
-    container = Container(scheduler.grants, app, node, request, size, scheduler.now)
-    container.attach()
+    container = scheduler.spare_containers
+    if container is None:
+        container = Container(app, node, request, size)
+    scheduler.spare_containers = container.next
+    container.next = None
+    container.begin(scheduler.grants, app, node, request, size, scheduler.now)
     scheduler.grants += 1
-    scheduler.just_granted = append(scheduler.just_granted, container)
+    if scheduler.last_grant is None:
+        scheduler.first_grant = container
+    else:
+        scheduler.last_grant.next = container
+    scheduler.last_grant = container
+    add(scheduler.just_granted, size.amounts, 1)
     _charge(scheduler, container, 1)
     take(request, node, near)
     if app.awaits_master:
@@ -40,7 +49,6 @@ def grant(scheduler: Scheduler, app: App, request: Request, node: Node, near: i6
 
 def release(scheduler: Scheduler, container: Container) -> None:
     app, amounts = container.app, container.size.amounts
-    container.is_alive = False
     container.detach()
     _charge(scheduler, container, -1)
     app.leaf.accrue_use(amounts, scheduler.now - container.since)
@@ -51,6 +59,22 @@ def release(scheduler: Scheduler, container: Container) -> None:
         refresh_app(scheduler, app)
     if len(scheduler.leaves_awaiting_space) > 0:
         wake_masters_awaiting_space(scheduler)
+
+
+def collect_grants(scheduler: Scheduler) -> Container | None:
+    """Ends a heartbeat, and returns the head of its chain of grants."""
+    first = scheduler.first_grant
+    if first is not None:
+        scheduler.first_grant = scheduler.last_grant = None
+        clear(scheduler.just_granted)
+    return first
+
+
+def recycle(scheduler: Scheduler, container: Container) -> None:
+    """For a released task that nothing refers to any more. A warned one is still listed for its kill."""
+    if not container.is_warned:
+        container.next = scheduler.spare_containers
+        scheduler.spare_containers = container
 
 
 def kill(scheduler: Scheduler, container: Container) -> None:
@@ -85,7 +109,7 @@ def _charge(scheduler: Scheduler, container: Container, times: i64) -> None:
 def _reduce_claim(node: Node, app: App, amounts: Amounts) -> None:
     for claim in node.claims:
         if claim.app is app:
-            for kind in range(len(amounts)):
+            for kind in range(kinds(amounts)):
                 claim.amounts[kind] = max(claim.amounts[kind] - amounts[kind], 0)
             if is_zero(claim.amounts):
                 node.claims.remove(claim)

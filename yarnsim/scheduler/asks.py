@@ -3,7 +3,7 @@
 from librt.vecs import append, remove
 from mypy_extensions import i64
 
-from yarnsim.scheduler.amounts import MEMORY, Amounts, clone
+from yarnsim.scheduler.amounts import MEMORY, Amounts, clone, kinds
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.demand import touch_app
 from yarnsim.scheduler.entities import App
@@ -20,7 +20,7 @@ class Refusal(Exception):
 
 def check_size(scheduler: Scheduler, amounts: Amounts, queue: Queue | None) -> None:
     """The size as asked, before rounding, must lie within the largest allowed container."""
-    for kind in range(len(amounts)):
+    for kind in range(kinds(amounts)):
         most = _largest(scheduler, queue, kind)
         if not 0 <= amounts[kind] <= most:
             asked = _describe(scheduler, kind, amounts[kind])
@@ -29,7 +29,7 @@ def check_size(scheduler: Scheduler, amounts: Amounts, queue: Queue | None) -> N
 
 def check_queue_has_types(scheduler: Scheduler, amounts: Amounts, leaf: Queue) -> None:
     """Only a maximum of zero refuses an ask. One above any other maximum is accepted, and waits for ever."""
-    for kind in range(len(amounts)):
+    for kind in range(kinds(amounts)):
         if amounts[kind] > 0 and leaf.max_share[kind] == 0:
             asked = _describe(scheduler, kind, amounts[kind])
             raise Refusal(f"it asks for {asked}, but the maximum of {leaf.name} is {_describe(scheduler, kind, 0)}")
@@ -38,7 +38,7 @@ def check_queue_has_types(scheduler: Scheduler, amounts: Amounts, leaf: Queue) -
 def rounded(scheduler: Scheduler, amounts: Amounts, queue: Queue | None) -> Amounts:
     tuning = scheduler.tuning
     result = clone(amounts)
-    for kind in range(len(result)):
+    for kind in range(kinds(result)):
         amount, step = max(result[kind], tuning.min_allocation[kind]), tuning.increment[kind]
         if step > 0:
             amount = (amount + step - 1) // step * step

@@ -1,7 +1,7 @@
 """Nodes joining and leaving."""
 
 from yarnsim.scheduler.allocation import release
-from yarnsim.scheduler.amounts import add, copy
+from yarnsim.scheduler.amounts import add, copy, kinds
 from yarnsim.scheduler.asks import judge_size
 from yarnsim.scheduler.entities import Container, Node
 from yarnsim.scheduler.masks import refresh_node
@@ -21,7 +21,7 @@ def add_node(scheduler: Scheduler, node: Node) -> None:
 
 def remove_node(scheduler: Scheduler, node: Node) -> list[Container]:
     """Returns the containers that it takes with it, oldest first."""
-    lost = list(node.oldest_first())
+    lost = node.running()
     for container in lost:
         release(scheduler, container)
     if node.reserved_for is not None:
@@ -44,8 +44,10 @@ def absorb_resize(scheduler: Scheduler) -> None:
     scheduler.steady_shares_are_stale = True
     scheduler.node_count = len(scheduler.nodes)
     scheduler.reservation_quota = quota(scheduler, scheduler.node_count)
-    for kind in range(len(scheduler.capacity)):
+    for kind in range(kinds(scheduler.capacity)):
         scheduler.capacity_as_floats[kind] = float(scheduler.capacity[kind])
+    for policy in scheduler.policies.values():
+        policy.resized()
     _cap_containers_by_largest_node(scheduler)
     for size in scheduler.sizes.all:
         judge_size(scheduler, size)
@@ -57,7 +59,7 @@ def _cap_containers_by_largest_node(scheduler: Scheduler) -> None:
     if not scheduler.nodes:
         copy(largest, configured)
         return
-    for kind in range(len(largest)):
+    for kind in range(kinds(largest)):
         largest[kind] = 0
         for node in scheduler.nodes.values():
             largest[kind] = max(largest[kind], min(node.capacity[kind], configured[kind]))

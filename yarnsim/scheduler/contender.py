@@ -3,33 +3,38 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from yarnsim.scheduler.amounts import Amounts, filled
+from yarnsim.scheduler.amounts import Amounts, filled, kinds
 
 
 class Contender:
-    def __init__(self, name: str, types: i64, min_share: Amounts, max_share: Amounts) -> None:
-        self.name = name
-        self.weight = 1.0
-        self.min_share = min_share
-        self.max_share = max_share
-        self.usage = filled(types, 0)
-        self.demand = filled(types, 0)  # as of the last update
-        self.fair_share = filled(types, 0)  # likewise
+    def __init__(self, name: str, min_share: Amounts, max_share: Amounts, key_length: i64) -> None:
+        # Fields lie in memory in this order, so those that every search reads come first.
         self.mask: i64 = 0  # at least the size bits that it could use
 
-        # Its sort key, compared in this order. A policy writes all but the last.
+        # Its sort key, compared in this order. A policy writes all but the serial.
         self.tier: i64 = 0
         self.lead = 0.0
-        self.rest = vec[float]([0.0] * max(types - 1, 2))
+        self.second = 0.0
+        self.rest = vec[float]([0.0] * (key_length - 2))
         self.serial: i64 = 0  # apps: by start; queues: by name
 
         self.position: i64 = -1  # in its parent's lineup, where it stands only while it asks for something
         self.is_stale = True  # its key is out of date
+        self.has_min = False
+        self.next_stale: Contender | None = None
+
+        self.weight = 1.0
+        self.usage = filled(kinds(min_share), 0)
+        self.demand = filled(kinds(min_share), 0)  # as of the last update
+        self.fair_share = filled(kinds(min_share), 0)  # likewise
+        self.min_share = min_share
+        self.max_share = max_share
+        self.name = name
 
     def forget_key(self) -> None:
         """Needed before another policy ranks it, as each writes only the parts that it uses."""
         self.is_stale = True
-        self.lead = 0.0
+        self.lead = self.second = 0.0
         for index in range(len(self.rest)):
             self.rest[index] = 0.0
 
@@ -44,7 +49,13 @@ def precedes(one: Contender, other: Contender) -> bool:
         return one.tier < other.tier
     if one.lead < other.lead:
         return True
-    if one.lead > other.lead:
+    return not one.lead > other.lead and _wins_tie(one, other)
+
+
+def _wins_tie(one: Contender, other: Contender) -> bool:
+    if one.second < other.second:
+        return True
+    if one.second > other.second:
         return False
     for index in range(len(one.rest)):
         mine, theirs = one.rest[index], other.rest[index]

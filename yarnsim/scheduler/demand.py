@@ -2,10 +2,9 @@
 
 import math
 
-from librt.vecs import append, pop
 from mypy_extensions import i64
 
-from yarnsim.scheduler.amounts import MEMORY, VCORES, add
+from yarnsim.scheduler.amounts import add, copy
 from yarnsim.scheduler.arithmetic import f32
 from yarnsim.scheduler.entities import App
 from yarnsim.scheduler.masks import refresh_app
@@ -17,13 +16,15 @@ from yarnsim.scheduler.state import Scheduler
 def touch_app(scheduler: Scheduler, app: App) -> None:
     if not app.demand_is_stale:
         app.demand_is_stale = True
-        scheduler.apps_with_stale_demand = append(scheduler.apps_with_stale_demand, app)
+        app.next_stale_demand = scheduler.apps_with_stale_demand
+        scheduler.apps_with_stale_demand = app
 
 
 def touch_queue(scheduler: Scheduler, queue: Queue) -> None:
     if not queue.demand_is_stale:
         queue.demand_is_stale = True
-        scheduler.queues_with_stale_demand = append(scheduler.queues_with_stale_demand, queue)
+        queue.next_stale_demand = scheduler.queues_with_stale_demand
+        scheduler.queues_with_stale_demand = queue
 
 
 def count_demand(scheduler: Scheduler, app: App, times: i64) -> None:
@@ -33,13 +34,15 @@ def count_demand(scheduler: Scheduler, app: App, times: i64) -> None:
 
 
 def update_demands(scheduler: Scheduler) -> None:
-    while len(scheduler.apps_with_stale_demand) > 0:
-        scheduler.apps_with_stale_demand, app = pop(scheduler.apps_with_stale_demand)
+    while (app := scheduler.apps_with_stale_demand) is not None:
+        scheduler.apps_with_stale_demand = app.next_stale_demand
+        app.next_stale_demand = None
         app.demand_is_stale = False
         if not app.is_stopped:
             _restate_app(scheduler, app)
-    while len(scheduler.queues_with_stale_demand) > 0:
-        scheduler.queues_with_stale_demand, queue = pop(scheduler.queues_with_stale_demand)
+    while (queue := scheduler.queues_with_stale_demand) is not None:
+        scheduler.queues_with_stale_demand = queue.next_stale_demand
+        queue.next_stale_demand = None
         queue.demand_is_stale = False
         _restate_queue(scheduler, queue)
 
@@ -50,15 +53,13 @@ def size_based_weight(memory: i64) -> float:
 
 def _restate_app(scheduler: Scheduler, app: App) -> None:
     leaf, demand = app.leaf, app.demand
-    for kind in range(len(demand)):
-        amount = app.usage[kind]
-        for request in app.requests:
-            amount += request.size.amounts[kind] * request.count
-        leaf.uncapped_demand[kind] += amount - demand[kind]
-        demand[kind] = amount
-    touch_queue(scheduler, leaf)
+    add(leaf.uncapped_demand, demand, -1)
+    copy(demand, app.usage)
+    for request in app.requests:
+        add(demand, request.size.amounts, request.count)
+    count_demand(scheduler, app, 1)
     if scheduler.tuning.size_based_weight:
-        app.weight = size_based_weight(demand[MEMORY])
+        app.weight = size_based_weight(demand.memory)
         mark_shares_stale(leaf)
     if leaf.lineup.policy.reads_demand or scheduler.tuning.size_based_weight or not leaf.lineup.is_total:
         leaf.lineup.disturb(app)
@@ -68,13 +69,15 @@ def _restate_app(scheduler: Scheduler, app: App) -> None:
 
 def _restate_queue(scheduler: Scheduler, queue: Queue) -> None:
     parent, demand = queue.parent, queue.demand
-    types = len(demand) if queue.is_leaf else VCORES + 1  # a parent's demand drops the other types
-    for kind in range(types):
-        amount = min(queue.uncapped_demand[kind], queue.max_share[kind])
-        if parent is not None:
-            parent.uncapped_demand[kind] += amount - demand[kind]
-        demand[kind] = amount
     if parent is not None:
+        add(parent.uncapped_demand, demand, -1)
+    demand.memory = min(queue.uncapped_demand.memory, queue.max_share.memory)
+    demand.vcores = min(queue.uncapped_demand.vcores, queue.max_share.vcores)
+    if queue.is_leaf:  # a parent's demand drops the other types
+        for other in range(len(demand.others)):
+            demand.others[other] = min(queue.uncapped_demand.others[other], queue.max_share.others[other])
+    if parent is not None:
+        add(parent.uncapped_demand, demand, 1)
         touch_queue(scheduler, parent)
         if parent.lineup.policy.reads_demand:
             parent.lineup.disturb(queue)

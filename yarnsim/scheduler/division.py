@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from yarnsim.model.limits import UNLIMITED
 
 _ROUNDS: Final = 25
+_WHOLE: Final = 4503599627370496.0  # 2**52: from here on a double has no fraction
 
 
 @final
@@ -18,32 +19,38 @@ class Division:
         self._weights = vec[float]([0.0] * most_claims)
         self._least = vec[float]([0.0] * most_claims)
         self._most = vec[float]([0.0] * most_claims)
-        self._counts = vec[i64]([0] * most_claims)
+        self._counts = vec[float]([0.0] * most_claims)
         self._runs: i64 = 0
         self._ceiling: i64 = 0
+        self._all_weight = 0.0
+        self._all_least = 0.0
 
     def clear(self) -> None:
         self._runs = 0
         self._ceiling = 0
+        self._all_weight = self._all_least = 0.0
 
     def claim(self, weight: float, least: i64, most: i64) -> None:
         self._ceiling = min(self._ceiling + most, UNLIMITED)
         last = self._runs - 1
         low, high = float(least), float(most)
+        self._all_weight += weight
+        self._all_least += low
         if last >= 0 and self._weights[last] == weight and self._least[last] == low and self._most[last] == high:
-            self._counts[last] += 1
+            self._counts[last] += 1.0
             return
         self._weights[self._runs] = weight
         self._least[self._runs] = low
         self._most[self._runs] = high
-        self._counts[self._runs] = 1
+        self._counts[self._runs] = 1.0
         self._runs += 1
 
     def rate(self, amount: i64) -> float:
         """The share per unit of weight. The search is coarse and nothing is rescaled, so shares can sum to more."""
         target = float(min(max(amount, 0), self._ceiling))
         low, high = 0.0, 1.0
-        while self._taken(high) < target:
+        # The first test is only a cheap way to know the second.
+        while high * self._all_weight + self._all_least < target * 0.99 or self._taken(high) < target:
             high *= 2.0
         for _ in range(_ROUNDS):
             middle = (low + high) / 2.0
@@ -59,10 +66,12 @@ class Division:
     def _taken(self, rate: float) -> float:
         taken = 0.0  # exact up to 2**53, and beyond that far above any target
         for run in range(self._runs):
-            share = share_at(rate, self._weights[run], self._least[run], self._most[run])
-            taken += float(share) * float(self._counts[run])
+            taken += share_at(rate, self._weights[run], self._least[run], self._most[run]) * self._counts[run]
         return taken
 
 
-def share_at(rate: float, weight: float, least: float, most: float) -> i64:
-    return i64(min(max(weight * rate, least), most))
+def share_at(rate: float, weight: float, least: float, most: float) -> float:
+    """Rounded down, without the detour through an integer that `math.floor` takes."""
+    share = min(max(weight * rate, least), most)
+    nearest = (share + _WHOLE) - _WHOLE
+    return nearest - 1.0 if nearest > share else nearest

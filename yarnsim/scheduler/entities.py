@@ -2,11 +2,11 @@
 
 from typing import final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import Amounts, clone, equal, filled
+from yarnsim.scheduler.amounts import Amounts, clone, equal, filled, kinds
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
@@ -26,33 +26,46 @@ class User:
 @final
 class App(Contender):
     def __init__(self, name: str, number: i64, user: User, leaf: Queue, now: i64) -> None:
-        types = len(leaf.usage)
-        super().__init__(name, types, filled(types, 0), filled(types, UNLIMITED))
-        self.number = number  # the same for all attempts of one app
-        self.user = user
+        types = kinds(leaf.usage)
+        super().__init__(name, filled(types, 0), filled(types, UNLIMITED), types)
         self.leaf = leaf
+        self.requests = vec[Request]()  # those with a count, in the order in which they are tried
+        self.newest: Container | None = None
+        self.container_count: i64 = 0
+        self.reserved = vec[Node]()  # in no order
+        self.fair_level = 0.0  # the level of its fair share
+        self.number = number  # the same for all attempts of one app
+        self.spared_in: i64 = -1  # the last victim search that found nothing to take from it
+        self.next_stale_demand: App | None = None
+        self.demand_is_stale = False
         self.is_runnable = False
         self.is_stopped = False
-        self.demand_is_stale = False
+        self.lacks_min_share = False
+        self.may_name_places = True  # if not, missed heartbeats can never matter to it and are not counted
 
         self.awaits_master = False
-        self.master_size: Size | None = None  # once it has been granted
         self.master_is_preemptable = True
+        self.master_size: Size | None = None  # once it has been granted
 
-        self.requests = vec[Request]()  # those with a count, in the order in which they are tried
+        self.user = user
         self.request_by_key: dict[tuple[int, int], Request] = {}
-        self.may_name_places = True  # if not, missed heartbeats can never matter to it and are not counted
-        self.containers = vec[Container]()  # in no order
-        self.reserved = vec[Node]()  # likewise
         self.work = vec[float]()  # per type, amount x milliseconds over all its tasks; empty if unknown
 
-        self.fair_level = 0.0  # the level of its fair share
         self.fair_starvation = filled(types, 0)
         self.min_starvation = filled(types, 0)
-        self.lacks_min_share = False
         self.last_at_fair_share = now
         self.next_starvation_check: i64 = 0
         self.warned = filled(types, 0)  # what preemption is about to take from it
+
+    def running(self) -> "list[Container]":
+        """Its containers, oldest first."""
+        found: list[Container] = []
+        container = self.newest
+        while container is not None:
+            found.append(container)
+            container = container.older_in_app
+        found.reverse()
+        return found
 
     def competes(self) -> bool:
         """Hadoop's demand filter compares live usage with cached demand, so a new ask waits for the next update."""
@@ -90,8 +103,8 @@ class Node:
         self.node_class: str | None = None
         self.speed = 1.0
         self.free = clone(capacity)
-        self.containers = vec[Container]()
-        self.is_in_grant_order = True
+        self.newest: Container | None = None
+        self.container_count: i64 = 0
 
         self.reserved_for: App | None = None
         self.reserved_request: Request | None = None
@@ -113,53 +126,86 @@ class Node:
     def rest(self) -> None:
         self.offer &= ~ATTENTION
 
-    def oldest_first(self) -> "vec[Container]":
-        containers = self.containers
-        if not self.is_in_grant_order:
-            self.is_in_grant_order = True
-            for slot, container in enumerate(sorted(containers, key=grant_order)):
-                container.node_slot = slot
-                containers[slot] = container
-        return containers
+    def running(self) -> "list[Container]":
+        """Its containers, oldest first."""
+        found: list[Container] = []
+        container = self.newest
+        while container is not None:
+            found.append(container)
+            container = container.older_on_node
+        found.reverse()
+        return found
 
 
 @final
 class Container:
-    def __init__(self, serial: i64, app: App, node: Node, request: Request, size: Size, now: i64) -> None:
-        self.serial = serial
-        self.app = app
-        self.node = node
-        self.request = request
-        self.size = size
-        self.since = now  # when it began to count towards its present queue
-        self.is_alive = True
+    """A link in two lists, its app's and its node's. The object is used again once its task has finished."""
+
+    def __init__(self, app: App, node: Node, request: Request, size: Size) -> None:
+        self.is_alive = False
         self.is_master = False
         self.is_warned = False
-        self.app_slot = len(app.containers)
-        self.node_slot = len(node.containers)
+        self.next: Container | None = None  # in whichever chain it waits: just granted, due, or spare
+        self.serial: i64 = 0
+        self.node = node
+        self.app = app
+        self.request = request
+        self.size = size
+        self.since: i64 = 0  # when it began to count towards its present queue
+        self.older_in_app: Container | None = None
+        self.newer_in_app: Container | None = None
+        self.older_on_node: Container | None = None
+        self.newer_on_node: Container | None = None
 
         # Kept for the simulation.
         self.number: i64 = 0
         self.task: i64 = 0
         self.end: i64 = UNLIMITED
-        self.next_due: Container | None = None
 
-    def attach(self) -> None:
-        self.app.containers = append(self.app.containers, self)
-        self.node.containers = append(self.node.containers, self)
+    def begin(self, serial: i64, app: App, node: Node, request: Request, size: Size, now: i64) -> None:
+        self.is_alive = True
+        self.serial = serial
+        self.node = node
+        self.app = app
+        self.request = request
+        self.size = size
+        self.since = now
+        self.end = UNLIMITED
+
+        older = self.older_in_app = app.newest
+        if older is not None:
+            older.newer_in_app = self
+        app.newest = self
+        app.container_count += 1
+
+        older = self.older_on_node = node.newest
+        if older is not None:
+            older.newer_on_node = self
+        node.newest = self
+        node.container_count += 1
 
     def detach(self) -> None:
-        """Leaves both lists in constant time: their last containers take its slots."""
-        app, node = self.app, self.node
-        app.containers, last = pop(app.containers)
-        if last is not self:
-            last.app_slot = self.app_slot
-            app.containers[self.app_slot] = last
-        node.containers, last = pop(node.containers)
-        if last is not self:
-            last.node_slot = self.node_slot
-            node.containers[self.node_slot] = last
-            node.is_in_grant_order = False
+        self.is_alive = False
+
+        older, newer = self.older_in_app, self.newer_in_app
+        if older is not None:
+            older.newer_in_app = newer
+        if newer is None:
+            self.app.newest = older
+        else:
+            newer.older_in_app = older
+        self.older_in_app = self.newer_in_app = None
+        self.app.container_count -= 1
+
+        older, newer = self.older_on_node, self.newer_on_node
+        if older is not None:
+            older.newer_on_node = newer
+        if newer is None:
+            self.node.newest = older
+        else:
+            newer.older_on_node = older
+        self.older_on_node = self.newer_on_node = None
+        self.node.container_count -= 1
 
 
 def grant_order(container: Container) -> int:

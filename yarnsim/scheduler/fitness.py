@@ -7,7 +7,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from yarnsim.model.queues import Packing
-from yarnsim.scheduler.amounts import Amounts
+from yarnsim.scheduler.amounts import Amounts, kinds
 from yarnsim.scheduler.entities import App, Node
 
 
@@ -51,7 +51,7 @@ class Short(Fitness):
 
 def _product(one: Amounts, other: Amounts, capacity: Amounts) -> float:
     total = 0.0
-    for kind in range(len(capacity)):
+    for kind in range(kinds(capacity)):
         whole = float(capacity[kind])
         if whole > 0.0:
             total += float(one[kind]) * float(other[kind]) / (whole * whole)

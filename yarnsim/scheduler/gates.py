@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.states import Blocked
-from yarnsim.scheduler.amounts import FITS, first_short
+from yarnsim.scheduler.amounts import FITS, first_short, kinds
 from yarnsim.scheduler.entities import App, Node, User
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
@@ -35,7 +35,7 @@ def am_share(scheduler: Scheduler, app: App) -> Blocked | None:
     if not app.awaits_master or len(app.requests) == 0 or not limits_masters(leaf):
         return None
     size = app.requests[0].size.amounts
-    for kind in range(len(size)):
+    for kind in range(kinds(size)):
         needed = leaf.am_usage[kind] + size[kind]
         limit = am_limit(scheduler, leaf, kind)
         if needed > limit:
@@ -62,17 +62,14 @@ def am_share_base(scheduler: Scheduler, leaf: Queue, kind: i64) -> i64:
 
 def available(scheduler: Scheduler, kind: i64) -> i64:
     """Hadoop refreshes this figure only after a heartbeat, so it overlooks the grants of the one under way."""
-    free = scheduler.capacity[kind] - scheduler.root.usage[kind]
-    for container in scheduler.just_granted:
-        free += container.size.amounts[kind]
-    return free
+    return scheduler.capacity[kind] - scheduler.root.usage[kind] + scheduler.just_granted[kind]
 
 
 def queue_max(scheduler: Scheduler, leaf: Queue, size: Size) -> Blocked | None:
     """Is there room for this container under the maximum of the leaf and of every ancestor?"""
     queue: Queue | None = leaf
     while queue is not None and queue.is_under_max:
-        kind = first_short(size.amounts, queue.headroom) if queue.has_max else FITS
+        kind = first_short(size.amounts, queue.headroom) if queue.has_max else i64(FITS)
         if kind != FITS:
             unit, needed = scheduler.resource_types[kind], queue.usage[kind] + size.amounts[kind]
             return Blocked(rule="queue_max", owner=queue.name, unit=unit, needed=needed, limit=queue.max_share[kind])

@@ -2,11 +2,11 @@
 
 from mypy_extensions import i64
 
-from yarnsim.scheduler.allocation import grant
+from yarnsim.scheduler.allocation import collect_grants, grant
 from yarnsim.scheduler.amounts import add, clear, clone, deduct, fits, is_zero
 from yarnsim.scheduler.choice import choose_request
 from yarnsim.scheduler.contender import Contender
-from yarnsim.scheduler.entities import App, Node
+from yarnsim.scheduler.entities import App, Container, Node
 from yarnsim.scheduler.locality import size_at
 from yarnsim.scheduler.masks import refresh_app, refresh_offer
 from yarnsim.scheduler.packing import fittest
@@ -17,8 +17,8 @@ from yarnsim.scheduler.reservations import may_lapse_unnoticed, may_reserve, res
 from yarnsim.scheduler.state import Scheduler
 
 
-def schedule(scheduler: Scheduler, node: Node) -> None:
-    """Hands out the node's free space. The grants are appended to `scheduler.just_granted`."""
+def schedule(scheduler: Scheduler, node: Node) -> Container | None:
+    """Hands out the node's free space, and returns the head of the chain of containers that were granted."""
     if len(node.claims) > 0:
         _serve_claims(scheduler, node)
     holder = node.reserved_for
@@ -30,6 +30,7 @@ def schedule(scheduler: Scheduler, node: Node) -> None:
     node.rest()
     if len(node.claims) > 0 or (holder is not None and may_lapse_unnoticed(holder, node)):
         node.stir()
+    return collect_grants(scheduler)
 
 
 def _serve_claims(scheduler: Scheduler, node: Node) -> None:
@@ -38,12 +39,12 @@ def _serve_claims(scheduler: Scheduler, node: Node) -> None:
     for claim in list(node.claims):
         left = clone(claim.amounts)
         while not is_zero(left):
-            before = len(scheduler.just_granted)
+            before = scheduler.last_grant
             _offer_to_app(scheduler, claim.app, node)
-            granted = scheduler.just_granted
-            if len(granted) == before:
+            granted = scheduler.last_grant
+            if granted is None or granted is before:
                 break
-            deduct(left, granted[before].size.amounts, 1)
+            deduct(left, granted.size.amounts, 1)
 
 
 def _fill(scheduler: Scheduler, node: Node) -> None:
@@ -67,7 +68,8 @@ def _is_past_half(scheduler: Scheduler, node: Node, grants: i64) -> bool:
     """Over half of the free space is gone once more has been handed out than is left."""
     if grants == 1:
         clear(scheduler.handed_out)
-    add(scheduler.handed_out, scheduler.just_granted[-1].size.amounts, 1)
+    assert scheduler.last_grant is not None
+    add(scheduler.handed_out, scheduler.last_grant.size.amounts, 1)
     return not fits(scheduler.handed_out, node.free)
 
 

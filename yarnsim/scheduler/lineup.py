@@ -23,7 +23,7 @@ class Lineup:
         self.everyone = vec[Contender]()  # queues by name, or runnable apps as they became runnable
         self.members = vec[Contender]()  # those that ask, sorted by their cached keys
         self.is_total = True  # otherwise even idle siblings bear on the order: see tree_set
-        self._stale = vec[Contender]()
+        self._stale: Contender | None = None  # the head of a chain
         self._needs_rebuild = False
 
     def ordered(self) -> vec[Contender]:
@@ -35,28 +35,34 @@ class Lineup:
         """Brings all members' keys and places up to date."""
         if not self.is_total:
             self._rebuild()
-        while len(self._stale) > 0:
-            self._stale, item = pop(self._stale)
+        item = self._stale
+        self._stale = None
+        while item is not None:
             item.is_stale = False
             self.policy.rank(item)
             if item.lead != item.lead:  # an app whose size-based weight is still zero, and which does not compete yet
                 item.tier = _UNRANKED
             self._shift(item)
+            following = item.next_stale
+            item.next_stale = None
+            item = following
 
     def disturb(self, item: Contender) -> None:
         """Notes a change to something that the item's key depends on."""
         if not item.is_stale:
             item.is_stale = True
             if self.is_total:
-                self._stale = append(self._stale, item)
-        self._needs_rebuild = True
+                item.next_stale = self._stale
+                self._stale = item
+            else:
+                self._needs_rebuild = True
 
     def join(self, item: Contender) -> None:
         item.position = len(self.members)
         self.members = append(self.members, item)
         if self.is_total:
             item.tier = _UNRANKED
-            item.is_stale = False
+        item.is_stale = False
         self.disturb(item)
 
     def leave(self, item: Contender) -> None:
@@ -68,8 +74,9 @@ class Lineup:
         self.members, _ = pop(members)
         item.position = -1
         if self.is_total and item.is_stale:
-            self._stale = remove(self._stale, item)
+            self._unchain(item)
         item.is_stale = True  # so that changes to it cost nothing until it joins again
+        self._needs_rebuild = True
 
     def enrol(self, item: Contender, index: i64) -> None:
         everyone = append(self.everyone, item)
@@ -90,26 +97,46 @@ class Lineup:
         members = self.members
         self.policy = policy
         self.is_total = is_total
-        self.members = vec[Contender]()
-        self._stale = vec[Contender]()
+        self._stale = None
+        self._needs_rebuild = True
         for item in self.everyone:
+            item.next_stale = None
             item.forget_key()
-        for position in range(len(members)):
-            self.join(members[position])
-        self._stale = vec[Contender](reversed(list(self._stale)))  # first in line first: little has to move then
+        for item in members:
+            item.tier = _UNRANKED
+            item.is_stale = False
+        for position in range(len(members) - 1, -1, -1):  # so that the first is ranked first, and little has to move
+            self.disturb(members[position])
+
+    def _unchain(self, item: Contender) -> None:
+        if self._stale is item:
+            self._stale = item.next_stale
+        else:
+            before = self._stale
+            while before is not None and before.next_stale is not item:
+                before = before.next_stale
+            assert before is not None
+            before.next_stale = item.next_stale
+        item.next_stale = None
 
     def _shift(self, item: Contender) -> None:
         members = self.members
-        position = item.position
-        step: i64 = -1 if position > 0 and precedes(item, members[position - 1]) else 1
-        while 0 <= position + step < len(members):
-            neighbour = members[position + step]
-            if precedes(item, neighbour) != (step < 0):
+        start = position = item.position
+        while position + 1 < len(members):
+            neighbour = members[position + 1]
+            if not precedes(neighbour, item):
                 break
             neighbour.position = position
             members[position] = neighbour
-            position += step
-        if position != item.position:
+            position += 1
+        while 0 < position <= start:
+            neighbour = members[position - 1]
+            if not precedes(item, neighbour):
+                break
+            neighbour.position = position
+            members[position] = neighbour
+            position -= 1
+        if position != start:
             item.position = position
             members[position] = item
 

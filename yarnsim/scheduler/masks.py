@@ -6,6 +6,7 @@ A mask must widen the moment that its owner could use more. It may narrow late: 
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
+from yarnsim.scheduler.amounts import kinds
 from yarnsim.scheduler.entities import App, Node
 from yarnsim.scheduler.gates import am_share, available
 from yarnsim.scheduler.locality import counts_misses
@@ -16,7 +17,7 @@ from yarnsim.scheduler.state import Scheduler
 
 
 def refresh_app(scheduler: Scheduler, app: App) -> None:
-    mask = _wanted_by(scheduler, app) if app.position >= 0 else 0
+    mask = _wanted_by(scheduler, app)
     gained = mask & ~app.mask
     app.mask = mask
     if gained != 0:
@@ -30,7 +31,7 @@ def refresh_leaf(scheduler: Scheduler, leaf: Queue) -> None:
 
 
 def refresh_room(scheduler: Scheduler, queue: Queue) -> None:
-    queue.room = scheduler.sizes.fitting(queue.headroom) if queue.has_max else ALL_BITS
+    queue.room = scheduler.sizes.fitting(queue.headroom) if queue.has_max else i64(ALL_BITS)
     queue.mask &= queue.room
     _widen(queue, queue.inner_mask)
 
@@ -60,14 +61,14 @@ def refresh_for_new_sizes(scheduler: Scheduler) -> None:
 
 def wake_masters_awaiting_space(scheduler: Scheduler) -> None:
     awaited = scheduler.awaited_space
-    for kind in range(len(awaited)):
+    for kind in range(kinds(awaited)):
         if available(scheduler, kind) >= awaited[kind]:
             break
     else:
         return
     leaves = scheduler.leaves_awaiting_space
     scheduler.leaves_awaiting_space = []
-    for kind in range(len(awaited)):
+    for kind in range(kinds(awaited)):
         awaited[kind] = UNLIMITED
     for leaf in leaves:
         leaf.awaits_free_space = False
@@ -91,6 +92,8 @@ def _widen(leaf: Queue, bits: i64) -> None:
 
 
 def _wanted_by(scheduler: Scheduler, app: App) -> i64:
+    if app.position < 0:
+        return 0
     if not scheduler.sizes.prunes:
         return ALL_BITS
     if not app.competes() or (app.awaits_master and _master_is_held_back(scheduler, app)):

@@ -63,7 +63,7 @@ def _search_shortlist(scheduler: Scheduler, queue: Queue, node: Node, offer: i64
     first: i64 = 0
     while first < len(members) and members[first].tier == NEEDY:
         first += 1
-    end, places = len(members), packer.lookahead if policy.has_shares else 1
+    end, places = len(members), packer.lookahead if policy.has_shares else i64(1)
     if packer.by_rank:
         places = rank_length(end - first, queue.tradeoff)
         end = min(first + places, end)

@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from yarnsim.scheduler.amounts import MEMORY, VCORES, Amounts, is_zero
+from yarnsim.scheduler.amounts import FIRST_OTHER, MEMORY, VCORES, Amounts, kinds
 from yarnsim.scheduler.arithmetic import divide, f32
 from yarnsim.scheduler.contender import Contender
 
@@ -21,10 +21,13 @@ class Policy:
 
     def __init__(self, name: str, capacity: vec[float]) -> None:
         self.name = name
-        self.capacity = capacity  # the cluster's, kept current by its owner
+        self.capacity = capacity  # the cluster's; its owner calls `resized` after a change
         self.uses_all_types = False
         self.reads_demand = False
         self.has_shares = True
+
+    def resized(self) -> None:
+        """The cluster's capacity has changed."""
 
     def rank(self, item: Contender) -> None:
         """Writes the item's sort key."""
@@ -36,10 +39,10 @@ class Policy:
 
     def level(self, amounts: Amounts) -> float:
         """A usage is below a share if its level is lower."""
-        return float(amounts[MEMORY])
+        return float(amounts.memory)
 
     def exceeds(self, one: Amounts, other: Amounts) -> bool:
-        return one[MEMORY] > other[MEMORY]
+        return one.memory > other.memory
 
     def allows_child(self, child: "Policy") -> bool:
         return not child.uses_all_types
@@ -76,19 +79,20 @@ class Fair(Policy):
         self.reads_demand = True
 
     def rank(self, item: Contender) -> None:
-        used, demand, weight = float(item.usage[MEMORY]), item.demand[MEMORY], item.weight
-        entitled = float(min(item.min_share[MEMORY], demand))
+        used, demand, weight = float(item.usage.memory), item.demand.memory, item.weight
+        entitled = float(min(item.min_share.memory, demand))
         # Weights of zero or less come after all others, the larger first, and are then compared by plain usage.
         share = used / weight if weight > 0.0 else used
         if used < entitled:
             item.tier = NEEDY
             item.lead = used / entitled
-            item.rest[0] = 0.0 if weight > 0.0 else 1.0 - weight
+            item.second = 0.0 if weight > 0.0 else 1.0 - weight
         else:
             item.tier = (_ORDINARY if weight > 0.0 else _WEIGHTLESS) + (0 if demand > 0 else _WITHOUT_DEMAND)
             item.lead = share if weight > 0.0 else -weight
-            item.rest[0] = 0.0
-        item.rest[1] = share
+            item.second = share
+        if len(item.rest) > 0:  # an app's key may end here, as it is never needy
+            item.rest[0] = share
 
 
 class Drf(Policy):
@@ -97,28 +101,31 @@ class Drf(Policy):
     def __init__(self, capacity: vec[float]) -> None:
         super().__init__("drf", capacity)
         self.uses_all_types = True
+        self._memory = 0.0
+        self._vcores = 0.0
+
+    def resized(self) -> None:
+        self._memory, self._vcores = self.capacity[MEMORY], self.capacity[VCORES]
 
     def rank(self, item: Contender) -> None:
         usage = item.usage
-        memory = divide(float(usage[MEMORY]), self.capacity[MEMORY])
-        vcores = divide(float(usage[VCORES]), self.capacity[VCORES])
-        dominant: i64 = VCORES if vcores > memory else MEMORY
-        if usage[dominant] < item.min_share[dominant]:
+        memory = divide(float(usage.memory), self._memory)
+        vcores = divide(float(usage.vcores), self._vcores)
+        dominant = i64(VCORES) if vcores > memory else i64(MEMORY)
+        if item.has_min and usage[dominant] < item.min_share[dominant]:
             item.tier = NEEDY
             item.lead = divide(float(usage[dominant]), float(item.min_share[dominant]))
-            item.rest[0] = divide(float(usage[1 - dominant]), float(item.min_share[1 - dominant]))
+            item.second = divide(float(usage[1 - dominant]), float(item.min_share[1 - dominant]))
         else:
             item.tier = _ORDINARY
             item.lead = divide(vcores if dominant == VCORES else memory, item.weight)
-            item.rest[0] = divide(memory if dominant == VCORES else vcores, item.weight)
+            item.second = divide(memory if dominant == VCORES else vcores, item.weight)
 
     def level(self, amounts: Amounts) -> float:
-        highest = 0.0
-        for kind in range(len(amounts)):
-            total = self.capacity[kind]
-            if total > 0.0:
-                highest = max(highest, float(amounts[kind]) / total)
-        return highest
+        highest = max(_part_of(amounts.memory, self._memory), _part_of(amounts.vcores, self._vcores))
+        for other in range(len(amounts.others)):
+            highest = max(highest, _part_of(amounts.others[other], self.capacity[FIRST_OTHER + other]))
+        return max(highest, 0.0)
 
     def exceeds(self, one: Amounts, other: Amounts) -> bool:
         return self._shares(one) > self._shares(other)
@@ -127,11 +134,11 @@ class Drf(Policy):
         return True
 
     def may_be_unordered(self, item: Contender) -> bool:
-        return item.weight == 0.0 or (0 in item.min_share and not is_zero(item.min_share))
+        least = item.min_share
+        return item.weight == 0.0 or (item.has_min and any(least[kind] == 0 for kind in range(kinds(least))))
 
     def _shares(self, amounts: Amounts) -> list[float]:
-        present = [kind for kind in range(len(amounts)) if self.capacity[kind] > 0.0]
-        return sorted([float(amounts[kind]) / self.capacity[kind] for kind in present], reverse=True)
+        return sorted([_part_of(amounts[kind], self.capacity[kind]) for kind in range(kinds(amounts))], reverse=True)
 
 
 @final
@@ -142,28 +149,45 @@ class WideDrf(Drf):
         super().__init__(capacity)
         self._share = vec[float]([0.0] * len(capacity))
         self._order = vec[i64]([0] * len(capacity))
+        self._rounded_capacity = vec[float]([0.0] * len(capacity))
+
+    def resized(self) -> None:
+        super().resized()
+        for kind in range(len(self.capacity)):
+            self._rounded_capacity[kind] = f32(self.capacity[kind])
 
     def rank(self, item: Contender) -> None:
         usage, share, order = item.usage, self._share, self._order
-        dominant: i64 = 0
         for kind in range(len(share)):
-            share[kind] = f32(divide(f32(float(usage[kind])), f32(self.capacity[kind])))
+            share[kind] = f32(divide(f32(float(usage[kind])), self._rounded_capacity[kind]))
             order[kind] = kind
-            if share[kind] > share[dominant]:
-                dominant = kind
         _sort_largest_first(order, share)
-        needy = usage[dominant] < item.min_share[dominant]
+        needy = item.has_min and self._is_needy(item)
         item.tier = NEEDY if needy else _ORDINARY
         for place in range(len(order)):
             kind = order[place]
             if needy:
                 ratio = f32(divide(f32(float(usage[kind])), f32(float(item.min_share[kind]))))
             else:
-                ratio = f32(divide(share[kind], item.weight))
+                ratio = share[kind] if item.weight == 1.0 else f32(divide(share[kind], item.weight))
             if place == 0:
                 item.lead = ratio
+            elif place == 1:
+                item.second = ratio
             else:
-                item.rest[place - 1] = ratio
+                item.rest[place - 2] = ratio
+
+    def _is_needy(self, item: Contender) -> bool:
+        dominant: i64 = 0
+        for kind in range(len(self._share)):
+            if self._share[kind] > self._share[dominant]:
+                dominant = kind
+        return item.usage[dominant] < item.min_share[dominant]
+
+
+def _part_of(amount: i64, total: float) -> float:
+    """A type that the cluster lacks does not count."""
+    return float(amount) / total if total > 0.0 else 0.0
 
 
 def _sort_largest_first(order: vec[i64], share: vec[float]) -> None:

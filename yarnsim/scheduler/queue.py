@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.values import Quota
-from yarnsim.scheduler.amounts import Amounts, filled
+from yarnsim.scheduler.amounts import Amounts, filled, kinds
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.lineup import Lineup
 from yarnsim.scheduler.policies import Policy
@@ -17,12 +17,18 @@ from yarnsim.scheduler.sizes import ALL_BITS
 @final
 class Queue(Contender):
     def __init__(self, name: str, parent: "Queue | None", is_leaf: bool, policy: Policy, types: i64, now: i64) -> None:
-        super().__init__(name, types, filled(types, 0), filled(types, UNLIMITED))
+        super().__init__(name, filled(types, 0), filled(types, UNLIMITED), max(types, 3))
         self.parent = parent
+        self.lineup = Lineup(policy)
+        self.room: i64 = ALL_BITS  # the size bits that fit in the headroom
+        self.inner_mask: i64 = 0  # at least the bits of all its children; `mask` is this less what has no room
+        self.has_max = False
+        self.is_under_max = False  # its own or an ancestor's
+        self.headroom = filled(types, UNLIMITED)  # maximum less usage; kept only if it has a maximum
+
         self.is_leaf = is_leaf
         self.is_declared = False
         self.children: list[Queue] = []  # by name
-        self.lineup = Lineup(policy)
         self.waiting: list[Contender] = []  # a leaf's apps that a limit on running apps holds back
         self.runnable_apps: i64 = 0  # in the whole subtree
 
@@ -39,20 +45,16 @@ class Queue(Contender):
         self.fair_share_threshold = 0.5
         self.is_preemptable = True
 
-        self.has_max = False
-        self.is_under_max = False  # its own or an ancestor's
-        self.headroom = filled(types, UNLIMITED)  # maximum less usage; kept only if it has a maximum
-        self.room: i64 = ALL_BITS  # the size bits that fit in the headroom
-        self.inner_mask: i64 = 0  # at least the bits of all its children; `mask` is this less what has no room
-
         self.am_usage = filled(types, 0)
         self.awaits_free_space = False  # an AM here is held back by how little of the cluster is free
         self.uncapped_demand = filled(types, 0)
         self.demand_is_stale = False
+        self.next_stale_demand: Queue | None = None
         self.steady_share = filled(types, 0)
         self.shares_are_stale = False  # those of its children
         self.stale_shares_below = False
         self.last_at_min_share = now
+        self.has_spread_gap = False  # until then none of its apps can lack a minimum share
 
         # Amount x milliseconds: of a leaf's ended containers, and of the fair share until it last changed.
         self.used_area = vec[float]([0.0] * types)
@@ -72,5 +74,5 @@ class Queue(Contender):
         return found
 
     def accrue_use(self, amounts: Amounts, milliseconds: i64) -> None:
-        for kind in range(len(amounts)):
+        for kind in range(kinds(amounts)):
             self.used_area[kind] += float(amounts[kind]) * float(milliseconds)

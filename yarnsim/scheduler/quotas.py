@@ -4,7 +4,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.values import EVERY_TYPE, Quota
-from yarnsim.scheduler.amounts import MEMORY, Amounts, add, copy
+from yarnsim.scheduler.amounts import MEMORY, Amounts, add, copy, is_zero, kinds
 from yarnsim.scheduler.demand import touch_queue
 from yarnsim.scheduler.entities import App
 from yarnsim.scheduler.masks import refresh_leaf, refresh_room
@@ -18,8 +18,9 @@ def apply_quotas(scheduler: Scheduler, queue: Queue) -> None:
     evaluate_quota(scheduler, queue.min_quota, 0, queue.min_share)
     evaluate_quota(scheduler, queue.max_quota, UNLIMITED, queue.max_share)
     evaluate_quota(scheduler, queue.container_quota, UNLIMITED, queue.max_container)
-    for kind in range(len(queue.max_share)):
+    for kind in range(kinds(queue.max_share)):
         queue.max_share[kind] = max(queue.max_share[kind], queue.min_share[kind])
+    queue.has_min = not is_zero(queue.min_share)
     queue.has_max = queue.max_quota is not None
     queue.is_under_max = queue.has_max or (queue.parent is not None and queue.parent.is_under_max)
     copy(queue.headroom, queue.max_share)
@@ -57,7 +58,7 @@ def refresh_everything(scheduler: Scheduler) -> None:
 
 
 def evaluate_quota(scheduler: Scheduler, quota: Quota | None, missing: i64, result: Amounts) -> None:
-    for kind in range(len(result)):
+    for kind in range(kinds(result)):
         result[kind] = missing if quota is None else _amount(scheduler, quota, kind, missing)
 
 

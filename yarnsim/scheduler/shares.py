@@ -3,7 +3,7 @@
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import Amounts, copy, equal
+from yarnsim.scheduler.amounts import Amounts, copy, equal, kinds
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.division import Division, share_at
 from yarnsim.scheduler.entities import App
@@ -43,7 +43,7 @@ def update_steady_shares(scheduler: Scheduler) -> None:
 
 
 def accrue_fair_share(queue: Queue, now: i64) -> None:
-    for kind in range(len(queue.fair_share)):
+    for kind in range(kinds(queue.fair_share)):
         queue.fair_share_area[kind] += float(queue.fair_share[kind]) * float(now - queue.fair_share_since)
     queue.fair_share_since = now
 
@@ -85,7 +85,7 @@ def _divide(queue: Queue, steady: bool) -> None:
     children = queue.lineup.everyone
     whole = _share_of(queue, steady)
     division = Division(len(children))
-    types = len(whole) if queue.lineup.policy.uses_all_types else 1
+    types = kinds(whole) if queue.lineup.policy.uses_all_types else i64(1)
     for kind in range(types):
         left = whole[kind]
         division.clear()
@@ -99,7 +99,7 @@ def _divide(queue: Queue, steady: bool) -> None:
         for child in children:
             share = _fixed_share(child, kind, steady)
             if share < 0:
-                share = share_at(rate, child.weight, float(child.min_share[kind]), float(child.max_share[kind]))
+                share = int(share_at(rate, child.weight, float(child.min_share[kind]), float(child.max_share[kind])))
             shares = _share_of(child, steady)
             if shares[kind] != share and not steady and isinstance(child, Queue):
                 child.shares_are_stale = True
@@ -110,7 +110,9 @@ def _fixed_share(child: Contender, kind: i64, steady: bool) -> i64:
     """The share of a child that takes no part in the division, or -1. Demand does not cap a share."""
     if child.max_share[kind] <= 0 or (not steady and isinstance(child, Queue) and child.runnable_apps == 0):
         return 0
-    return child.min_share[kind] if child.weight <= 0.0 else -1
+    if child.weight <= 0.0:
+        return child.min_share[kind]
+    return -1
 
 
 def _share_of(item: Contender, steady: bool) -> Amounts:

@@ -13,7 +13,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from yarnsim.scheduler.amounts import Amounts, by_name, clone, fits
+from yarnsim.scheduler.amounts import FIRST_OTHER, MEMORY, VCORES, Amounts, by_name, clone, fits, kinds
 
 GRANT_BIT_COUNT: Final = 45
 _BIT_COUNT: Final = 61
@@ -59,6 +59,11 @@ class _Scale:
         for index in range(self.last):
             self.masks[index + 1] |= self.masks[index]
 
+    def bits(self, amount: i64) -> i64:
+        if amount < 0:
+            return 0
+        return self.masks[min(amount >> self.shift, self.last)]
+
 
 @final
 class SizeIndex:
@@ -69,10 +74,11 @@ class SizeIndex:
         self._names = names
         self._by_amounts: dict[tuple[int, ...], Size] = {}
         self._floors: dict[int, Amounts] = {}
-        self._scales = vec[_Scale]()
+        self._memory_scale = self._vcores_scale = _Scale({})
+        self._other_scales = vec[_Scale]()
 
     def intern(self, amounts: Amounts) -> Size:
-        key = tuple([amount for amount in amounts])  # noqa: C416 - compiles to a plain loop
+        key = tuple([amounts[kind] for kind in range(kinds(amounts))])
         size = self._by_amounts.get(key)
         if size is None:
             revision = self.revision
@@ -86,14 +92,9 @@ class SizeIndex:
 
     def fitting(self, space: Amounts) -> i64:
         """The bits of all sizes that fit in `space`."""
-        mask: i64 = ALL_BITS
-        scales = self._scales
-        for kind in range(len(scales)):
-            scale = scales[kind]
-            amount = space[kind]
-            if amount < 0:
-                return 0
-            mask &= scale.masks[min(amount >> scale.shift, scale.last)]
+        mask = self._memory_scale.bits(space.memory) & self._vcores_scale.bits(space.vcores)
+        for other in range(len(self._other_scales)):
+            mask &= self._other_scales[other].bits(space.others[other])
         return mask
 
     def _bit_for(self, amounts: Amounts, first: int, end: int) -> i64:
@@ -118,6 +119,6 @@ class SizeIndex:
         return distance
 
     def _rebuild_scales(self) -> None:
-        self._scales = vec[_Scale](
-            [_Scale({bit: floor[kind] for bit, floor in self._floors.items()}) for kind in range(len(self._names))]
-        )
+        scales = [_Scale({bit: floor[kind] for bit, floor in self._floors.items()}) for kind in range(len(self._names))]
+        self._memory_scale, self._vcores_scale = scales[MEMORY], scales[VCORES]
+        self._other_scales = vec[_Scale](scales[FIRST_OTHER:])

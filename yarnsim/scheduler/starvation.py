@@ -9,7 +9,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import MEMORY, VCORES, Amounts, add, clear, copy, deduct, filled, is_zero
+from yarnsim.scheduler.amounts import MEMORY, VCORES, Amounts, add, clear, copy, deduct, filled, is_zero, kinds
 from yarnsim.scheduler.arithmetic import divide, f32, java_order
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.entities import App
@@ -29,12 +29,12 @@ def utilization(scheduler: Scheduler) -> float:
 
 def fair_share_due(app: App, due: Amounts) -> None:
     """Writes the usage below which the app counts as starved."""
-    for kind in range(len(due)):
+    for kind in range(kinds(due)):
         due[kind] = min(i64(float(app.fair_share[kind]) * app.leaf.fair_share_threshold), app.demand[kind])
 
 
 def min_share_lack(leaf: Queue, lack: Amounts) -> None:
-    for kind in range(len(lack)):
+    for kind in range(kinds(lack)):
         lack[kind] = min(leaf.min_share[kind], leaf.demand[kind])
     deduct(lack, leaf.usage, 1)
 
@@ -83,15 +83,16 @@ class StarvationWatch:
     def _review_leaf(self, leaf: Queue) -> None:
         apps = self._in_policy_order(leaf)
         gap = self._min_share_gap(leaf)
-        at_fair_share = False
         for app in apps:
             assert isinstance(app, App)
-            if self._is_listed(app) and not at_fair_share:
-                # The first app that is not starved ends this pass.
-                at_fair_share = not self._is_starved_of_fair_share(app)
-                if not at_fair_share:
-                    self._starved.append(app)
-                    deduct(gap, app.fair_starvation, 1)
+            if self._is_listed(app):
+                if not self._is_starved_of_fair_share(app):
+                    break  # Hadoop looks no further
+                self._starved.append(app)
+                deduct(gap, app.fair_starvation, 1)
+        leaf.has_spread_gap = leaf.has_spread_gap or not is_zero(gap)
+        if not leaf.has_spread_gap:
+            return
         for app in apps:
             assert isinstance(app, App)
             if (app.lacks_min_share or not is_zero(gap)) and self._is_listed(app):

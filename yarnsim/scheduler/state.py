@@ -36,7 +36,9 @@ class Tuning:
 
         self.reservable_nodes = f32(settings.reservable_nodes)
         multiple = f32(settings.reservation_threshold)
-        self.reservation_threshold = vec[i64]([int(float(step) * multiple) for step in self.increment])
+        self.reservation_threshold = clone(self.increment)
+        for kind in range(len(names)):
+            self.reservation_threshold[kind] = int(float(self.increment[kind]) * multiple)
 
         self.node_patience = min(f32(settings.node_locality_threshold), 1.0)
         self.rack_patience = min(f32(settings.rack_locality_threshold), 1.0)
@@ -83,11 +85,17 @@ class Scheduler:
 
         self.users: dict[str, User] = {}
         self.attempts: i64 = 0
+        self.victim_searches: i64 = 0
         self.grants: i64 = 0
-        self.just_granted = vec[Container]()  # in the heartbeat under way
+        self.spare_containers: Container | None = None
+
+        # The grants of the heartbeat under way: their chain, their sum, and the part of it that the queues decided.
+        self.first_grant: Container | None = None
+        self.last_grant: Container | None = None
+        self.just_granted = filled(types, 0)
         self.handed_out = filled(types, 0)
 
-        self.apps_with_stale_demand = vec[App]()
-        self.queues_with_stale_demand = vec[Queue]()
+        self.apps_with_stale_demand: App | None = None  # the heads of two chains
+        self.queues_with_stale_demand: Queue | None = None
         self.leaves_awaiting_space: list[Queue] = []
         self.awaited_space = filled(types, UNLIMITED)  # per type, the least free amount that one of them waits for

@@ -1,7 +1,5 @@
 """An app's way into the scheduler and out of it."""
 
-from __future__ import annotations
-
 from mypy_extensions import i64
 
 from yarnsim.scheduler.access import may_submit
@@ -63,8 +61,8 @@ def start_attempt(scheduler: Scheduler, name: str, number: i64, user: User, leaf
 
 
 def stop_attempt(scheduler: Scheduler, app: App) -> None:
-    while len(app.containers) > 0:
-        kill(scheduler, app.containers[-1])
+    while app.newest is not None:
+        kill(scheduler, app.newest)
     while len(app.reserved) > 0:
         unreserve(scheduler, app, app.reserved[-1])
     app.is_stopped = True
@@ -115,13 +113,14 @@ def _leave_runnable(scheduler: Scheduler, app: App) -> None:
 
 
 def _transfer(scheduler: Scheduler, app: App, target: Queue) -> None:
-    for container in app.containers:
+    for container in app.running():
         app.leaf.accrue_use(container.size.amounts, scheduler.now - container.since)
         container.since = scheduler.now
     charge_queues(scheduler, app.leaf, app.usage, -1)
     count_demand(scheduler, app, -1)
     app.leaf = target
     app.forget_key()
+    target.has_spread_gap = target.has_spread_gap or app.lacks_min_share
     charge_queues(scheduler, target, app.usage, 1)
     count_demand(scheduler, app, 1)
     touch_app(scheduler, app)

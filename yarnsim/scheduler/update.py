@@ -26,14 +26,14 @@ class Updater:
         """The time from which an update would change anything, if nothing else happens meanwhile."""
         scheduler = self.scheduler
         if (
-            len(scheduler.apps_with_stale_demand) > 0
-            or len(scheduler.queues_with_stale_demand) > 0
+            scheduler.apps_with_stale_demand is not None
+            or scheduler.queues_with_stale_demand is not None
             or scheduler.root.stale_shares_below
         ):
             return 0
         if not scheduler.tuning.preempts:
             return UNLIMITED
-        return self._watch.next_review if scheduler.changes == self._changes_seen else 0
+        return self._watch.next_review if scheduler.changes == self._changes_seen else i64(0)
 
     def skip(self, time: i64) -> None:
         """Notes that the updates up to `time` were not needed."""

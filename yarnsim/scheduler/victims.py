@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import Amounts, add, clone, copy, deduct, filled, fits
+from yarnsim.scheduler.amounts import Amounts, add, clone, copy, deduct, filled, fits, kinds
 from yarnsim.scheduler.entities import Container, Node
 from yarnsim.scheduler.sizes import Size
 from yarnsim.scheduler.state import Scheduler
@@ -24,7 +24,9 @@ class VictimSearch:
     found to offer at most stays a bound until the update is over."""
 
     def __init__(self, scheduler: Scheduler) -> None:
-        types = len(scheduler.capacity)
+        types = kinds(scheduler.capacity)
+        scheduler.victim_searches += 1
+        self._number = scheduler.victim_searches
         self._nodes = list(scheduler.nodes.values())
         self._reach: dict[Node, Amounts] = {}
         self._hopeless: dict[Size, int] = {}  # how many nodes, from the first on, cannot make room for the size
@@ -67,9 +69,11 @@ class VictimSearch:
         if reach is None:
             self._begin(node)
             reach = self._reach[node] = clone(self._room)
-            for container in node.containers:
+            container = node.newest
+            while container is not None:
                 if not container.is_warned and self.may_take(container):
                     add(reach, container.size.amounts, 1)
+                container = container.older_on_node
         return fits(size.amounts, reach)
 
     def _try_node(self, node: Node, size: Size) -> i64:
@@ -78,7 +82,7 @@ class VictimSearch:
         Hadoop tests for room after each candidate, taken or not: a node can succeed with no victim at all.
         """
         self._begin(node)
-        containers = node.oldest_first()
+        containers = node.running()
         count = len(containers)
         masters: i64 = 0
         for turn in range(2 * count):
@@ -104,11 +108,16 @@ class VictimSearch:
     def may_take(self, container: Container) -> bool:
         """A victim's app must stay at or above its whole fair share."""
         app, left = container.app, self._left
-        if is_protected(container):
+        if app.spared_in == self._number or is_protected(container):
             return False
-        for kind in range(len(left)):
-            left[kind] = app.usage[kind] - app.warned[kind] - container.size.amounts[kind]
+        policy = app.leaf.lineup.policy
+        copy(left, app.usage)
+        add(left, app.warned, -1)
+        if policy.level(left) < app.fair_level:
+            app.spared_in = self._number
+            return False
+        add(left, container.size.amounts, -1)
         for other in self._taken:
             if other.app is app:
                 add(left, other.size.amounts, -1)
-        return app.leaf.lineup.policy.level(left) >= app.fair_level
+        return policy.level(left) >= app.fair_level

@@ -1,7 +1,5 @@
 """The lives of apps: submission, attempts, and what happens when their containers start and end."""
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 from typing import Final, final
 
@@ -149,7 +147,7 @@ class Applications(ResourceManager):
         if job.granted == 1:
             job.started = self.scheduler.now
         self.journal.granted(container)
-        return UNLIMITED if container.is_master else self._master_of(container.app).task_granted(container)
+        return i64(UNLIMITED) if container.is_master else self._master_of(container.app).task_granted(container)
 
     def master_started(self, app: App) -> None:
         self._master_of(app).begin()

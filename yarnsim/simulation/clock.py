@@ -58,7 +58,7 @@ def _run_everything(simulation: Simulation, until: i64, stops_when_idle: bool) -
 
 def _update_after(simulation: Simulation, time: i64) -> i64:
     every = simulation.update_interval
-    return UNLIMITED if every == 0 else time - time % every + every
+    return i64(UNLIMITED) if every == 0 else time - time % every + every
 
 
 def _next_alarm(simulation: Simulation) -> i64:

@@ -63,7 +63,7 @@ def node_states(simulation: Simulation) -> list[NodeState]:
             rack=node.rack,
             capacity=by_name(names, node.capacity),
             free=by_name(names, node.free),
-            containers=len(node.containers),
+            containers=node.container_count,
             reserved_for=None if node.reserved_for is None else node.reserved_for.name,
         )
         for node in simulation.scheduler.nodes.values()
@@ -137,7 +137,7 @@ def _describe_queue(scheduler: Scheduler, queue: Queue, states: dict[str, QueueS
     containers, reservations, waiting, starved = 0, 0, len(queue.waiting), False
     for app in queue.lineup.everyone:
         if isinstance(app, App):
-            containers += len(app.containers)
+            containers += app.container_count
             reservations += len(app.reserved)
             starved = starved or (len(app.requests) > 0 and _is_far_below_share(app))
             _add_running_area(scheduler, app, used_area)
@@ -192,9 +192,10 @@ def _is_far_below_share(app: App) -> bool:
 
 
 def _add_running_area(scheduler: Scheduler, app: App, area: dict[str, float]) -> None:
+    containers = app.running()
     for kind, name in enumerate(scheduler.resource_types):
         total = 0.0
-        for container in app.containers:
+        for container in containers:
             total += float(container.size.amounts[kind]) * float(scheduler.now - container.since)
         area[name] += total
 
@@ -212,7 +213,7 @@ def _describe_job(names: tuple[str, ...], job: Job, nothing: dict[str, int]) -> 
         ended=None if job.ended == NEVER else job.ended,
         granted=job.granted,
         preempted=job.preempted,
-        containers=0 if app is None else len(app.containers),
+        containers=0 if app is None else app.container_count,
         pending=0 if app is None else sum([request.count for request in app.requests]),
         used=nothing if app is None else by_name(names, app.usage),
         demand=nothing if app is None else by_name(names, app.demand),

@@ -62,7 +62,7 @@ class Journal:
         holder = node.reserved_for
         if holder is not None and holder.number != node.announced_holder:
             self.tell({"t": self.scheduler.now, "event": "reserved", "app": holder.name, "node": node.name})
-        node.announced_holder = -1 if holder is None else holder.number
+        node.announced_holder = i64(-1) if holder is None else holder.number
 
     def heartbeat_ends(self, node: Node) -> None:
         for observer in self.observers:

@@ -2,7 +2,7 @@
 
 from librt.strings import BytesWriter, write_f32_le
 
-from yarnsim.scheduler.amounts import Amounts
+from yarnsim.scheduler.amounts import Amounts, kinds
 from yarnsim.simulation.simulation import Simulation
 
 
@@ -24,5 +24,5 @@ def take_sample(simulation: Simulation) -> tuple[tuple[str, ...], bytes]:
 
 
 def _write(values: BytesWriter, amounts: Amounts) -> None:
-    for amount in amounts:
-        write_f32_le(values, float(amount))
+    for kind in range(kinds(amounts)):
+        write_f32_le(values, float(amounts[kind]))

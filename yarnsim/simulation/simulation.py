@@ -3,17 +3,17 @@
 from collections import deque
 from typing import final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.queues import Config
 from yarnsim.model.steps import AddNode, Reload
 from yarnsim.scheduler import cluster
-from yarnsim.scheduler.allocation import kill, release
+from yarnsim.scheduler.allocation import kill, recycle, release
 from yarnsim.scheduler.amounts import from_names
 from yarnsim.scheduler.asks import Refusal
-from yarnsim.scheduler.entities import Container, Node
+from yarnsim.scheduler.entities import App, Container, Node
 from yarnsim.scheduler.heartbeat import schedule
 from yarnsim.scheduler.placement import replace_rules
 from yarnsim.scheduler.reload import load
@@ -24,7 +24,7 @@ from yarnsim.simulation.applications import Applications
 from yarnsim.simulation.journal import Journal, container_name
 from yarnsim.simulation.observer import Observer
 from yarnsim.simulation.rota import Rota
-from yarnsim.simulation.wheel import Wheel
+from yarnsim.simulation.wheel import Wheel, take_due
 
 
 @final
@@ -47,7 +47,6 @@ class Simulation:
         self.sampled_revision: i64 = -1
         self._rota: Rota | None = None
         self._nodes_added: i64 = 0
-        self._reported = vec[Container]()
         self._kills: deque[tuple[int, Container]] = deque()
         self.next_kill: i64 = UNLIMITED
 
@@ -106,54 +105,60 @@ class Simulation:
 
     def heartbeat(self, node: Node) -> None:
         """The node's regular heartbeat, which reports what the wheel has handed to it."""
-        container = node.due
-        node.due = None
+        finished = take_due(node)
+        container = finished
         while container is not None:
-            if container.is_alive:
-                self._report(container)
-            following = container.next_due
-            container.next_due = None
-            container = following
-        self._assign(node)
+            self._report(container)
+            container = container.next
+        new_masters = self._assign(node)
+        while finished is not None:
+            container = finished
+            finished = container.next
+            self.apps.container_finished(container)
+            recycle(self.scheduler, container)
+        self._conclude(node, new_masters)
 
-    def extra_heartbeat(self, node: Node, finished: tuple[str, ...]) -> None:
+    def extra_heartbeat(self, node: Node, named: tuple[str, ...]) -> None:
         """A heartbeat at any time, which also reports the containers that are named."""
-        for container in list(node.oldest_first()):
-            if container.end <= self.scheduler.now or container_name(container) in finished:
-                self._report(container)
-        self._assign(node)
+        now = self.scheduler.now
+        finished = [each for each in node.running() if each.end <= now or container_name(each) in named]
+        for container in finished:
+            self._report(container)
+        new_masters = self._assign(node)
+        for container in finished:
+            self.apps.container_finished(container)
+        self._conclude(node, new_masters)
         node.stir()  # the wheel may have handed it containers that have yet to end
 
     def _report(self, container: Container) -> None:
         release(self.scheduler, container)
         self.journal.container("completed", container)
-        self._reported = append(self._reported, container)
 
-    def _assign(self, node: Node) -> None:
-        scheduler, journal, apps = self.scheduler, self.journal, self.apps
+    def _assign(self, node: Node) -> list[App] | None:
+        """Returns the apps whose masters were granted. Those react last, after the apps whose containers finished."""
+        journal = self.journal
         if journal.is_watched:
             journal.heartbeat_begins(node)
-        schedule(scheduler, node)
-        new_masters: list[Container] | None = None
-        for container in scheduler.just_granted:
+        new_masters: list[App] | None = None
+        granted = schedule(self.scheduler, node)
+        while granted is not None:
+            container = granted
+            granted = container.next
+            container.next = None
             self._start(container)
             if container.is_master:
-                new_masters = [container] if new_masters is None else [*new_masters, container]
-        while len(scheduler.just_granted) > 0:
-            scheduler.just_granted, _ = pop(scheduler.just_granted)
+                new_masters = new_masters or []
+                new_masters.append(container.app)
         if journal.is_watched:
             journal.holder_after_heartbeat(node)
+        return new_masters
 
-        # Apps react only now: those with finished containers first, then new masters.
-        for container in self._reported:
-            apps.container_finished(container)
-        while len(self._reported) > 0:
-            self._reported, _ = pop(self._reported)
+    def _conclude(self, node: Node, new_masters: list[App] | None) -> None:
         if new_masters is not None:
-            for container in new_masters:
-                apps.master_started(container.app)
-        if journal.is_watched:
-            journal.heartbeat_ends(node)
+            for app in new_masters:
+                self.apps.master_started(app)
+        if self.journal.is_watched:
+            self.journal.heartbeat_ends(node)
 
     def _start(self, container: Container) -> None:
         duration = self.apps.container_started(container)

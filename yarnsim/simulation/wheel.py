@@ -6,7 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.entities import Container
+from yarnsim.scheduler.entities import Container, Node
 
 _SLOTS: Final = 2048
 
@@ -61,6 +61,21 @@ class Wheel:
         return first
 
 
+def take_due(node: Node) -> Container | None:
+    """The chain of containers that the node reports now, oldest first, without those that died meanwhile."""
+    first = node.due
+    node.due = None
+    while first is not None and not first.is_alive:
+        first = first.next
+    last = first
+    while last is not None and (following := last.next) is not None:
+        if following.is_alive:
+            last = following
+        else:
+            last.next = following.next
+    return first
+
+
 def _hand_to_node(container: Container) -> None:
     """Keeps the node's chain in the order of grants. Slots empty newest first, so it nearly always goes first."""
     if not container.is_alive:
@@ -69,10 +84,10 @@ def _hand_to_node(container: Container) -> None:
     node.stir()
     before = node.due
     if before is None or container.serial < before.serial:
-        container.next_due = before
+        container.next = before
         node.due = container
         return
-    while before.next_due is not None and before.next_due.serial < container.serial:
-        before = before.next_due
-    container.next_due = before.next_due
-    before.next_due = container
+    while before.next is not None and before.next.serial < container.serial:
+        before = before.next
+    container.next = before.next
+    before.next = container
