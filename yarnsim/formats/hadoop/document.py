@@ -6,7 +6,7 @@ from pyexpat import ErrorString, ExpatError, ParserCreate
 from yarnsim.model.errors import InputError, Location
 from yarnsim.model.limits import MAX_XML_DEPTH
 
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.-]+)["']""")
+DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.-]+)["']""")
 
 
 class Element:
@@ -58,7 +58,7 @@ class _TreeBuilder:
 
     def parse(self, data: bytes) -> Element:
         # expat itself knows no multi-byte encoding but Unicode's, while Java reads GBK and Shift_JIS too.
-        declared = _DECLARED_ENCODING.match(data)
+        declared = DECLARED_ENCODING.match(data)
         try:
             self.parser.Parse(data.decode(declared[1].decode()) if declared else data, True)
         except ExpatError as error:
