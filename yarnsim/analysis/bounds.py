@@ -15,7 +15,7 @@ def makespan_bound(scenario: Scenario, outcome: Outcome) -> float:
     No job ends before its longest chain of tasks. And the work that arrives at or after any moment cannot be done
     faster than by a cluster that is full from then on, in whichever resource takes longest.
     """
-    nodes = [step for step in scenario.steps if type(step) is AddNode]
+    nodes = {step.node: step for step in scenario.steps if type(step) is AddNode}.values()
     capacity: Counter[str] = Counter()
     for node in nodes:
         capacity.update(node.resources)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -14,6 +13,7 @@ from yarnsim.analysis.outcome import Fate, Outcome, RunMany, fates_by_queue, run
 from yarnsim.analysis.rough import rough_change, rough_duration
 from yarnsim.analysis.slowdowns import Yardstick, slowdown, with_other_phases
 from yarnsim.analysis.summary import Percentiles, Summary, percentiles
+from yarnsim.analysis.variants import opening
 from yarnsim.formats.units import format_resources
 from yarnsim.model.queues import ROOT, Config
 from yarnsim.model.scenario import Scenario
@@ -100,7 +100,7 @@ def compare(a: Scenario, b: Scenario, goals: Sequence[Goal] = (), run_many: RunM
 def _opening_config(scenario: Scenario) -> Config:
     """With the tradeoff that the run's options put over the file's."""
     config = scenario.config
-    for step in takewhile(lambda step: type(step) in (SetTradeoff, AddNode), scenario.steps):
+    for step in opening(scenario):
         if type(step) is SetTradeoff:
             config = replace(config, tradeoff=step.value)
     return config
@@ -108,7 +108,7 @@ def _opening_config(scenario: Scenario) -> Config:
 
 def _cluster_differences(a: Scenario, b: Scenario) -> list[Difference]:
     def nodes(scenario: Scenario) -> str:
-        sizes = Counter(format_resources(step.resources) for step in scenario.steps if type(step) is AddNode)
+        sizes = Counter(format_resources(step.resources) for step in opening(scenario) if type(step) is AddNode)
         return "; ".join(f"{count:,} × ({size})" for size, count in sizes.items())
 
     return [] if nodes(a) == nodes(b) else [Difference("nodes", nodes(a), nodes(b))]

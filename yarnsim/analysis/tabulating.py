@@ -1,4 +1,4 @@
-"""The results of compare and sweep as tables of text, for the command line, the reports and the dashboard."""
+"""The results of compare, sweep and tune as tables of text, for the command line, the reports and the dashboard."""
 
 from collections.abc import Callable, Sequence
 from math import isfinite
@@ -12,6 +12,7 @@ from yarnsim.analysis.goals import GoalResult, shown
 from yarnsim.analysis.rough import rough_change, rough_duration
 from yarnsim.analysis.summary import Percentiles
 from yarnsim.analysis.sweep import Point, Sweep
+from yarnsim.analysis.tuning.tune import Tuning
 
 
 class Table(Struct, frozen=True):
@@ -23,31 +24,34 @@ class Table(Struct, frozen=True):
 
 def comparison_tables(result: Comparison) -> list[Table]:
     """Those that have rows."""
-    queues = [
-        [queue.name, *map(_arrow, _queue_cells(queue.a), _queue_cells(queue.b)), queue.verdict]
-        for queue in result.queues
-    ]
-    headings = ["Apps", "Unfinished", "Wait p95", "Completion mean", "Completion p95", "Preempted work"]
+    goals = [[a.text, _goal_cell(a), _goal_cell(b)] for a, b in zip(result.goals_a, result.goals, strict=True)]
     tables = [
-        differences_table("Settings that differ", result.differences, "A", "B"),
-        _without_zeros(Table("Queues, A → B", ["Queue", *headings, "Under B"], queues)),
+        _differences_table("Settings that differ", result.differences, "A", "B"),
+        _queues_table("Queues, A → B", result, "Under B"),
         _apps_table("Apps slowed most", result.most_slowed),
         _apps_table("Apps sped up most", result.most_sped_up),
-        goals_table("Goals", result.goals_a, result.goals, "A", "B"),
+        Table("Goals", ["Goal", "A", "B"], goals),
     ]
     return [table for table in tables if table.rows]
 
 
-def differences_table(title: str, differences: Sequence[Difference], *sides: str) -> Table:
-    rows = [[each.name, each.before or "not set", each.after or "not set"] for each in differences]
-    return Table(title, ["Setting", *sides], rows)
-
-
-def goals_table(title: str, before: Sequence[GoalResult], after: Sequence[GoalResult], *sides: str) -> Table:
-    def cell(goal: GoalResult) -> str:
-        return f"{shown(goal.measure, goal.actual)} ({'met' if goal.met else 'missed'})"
-
-    return Table(title, ["Goal", *sides], [[a.text, cell(a), cell(b)] for a, b in zip(before, after, strict=True)])
+def tuning_tables(result: Tuning) -> list[Table]:
+    """Those that have rows."""
+    title, changed = ("The change", "Tuned") if result.status == "tuned" else ("The closest change", "Closest")
+    goals = [
+        [goal.text, check.run, "searched" if check.was_searched else "confirming", _goal_cell(goal)]
+        + [_goal_cell(check.after[at])] * bool(result.changes)
+        for at in range(len(result.checks[0].before))
+        for check in result.checks
+        for goal in [check.before[at]]
+    ]
+    tables = [
+        _differences_table(title, result.changes, "Now", changed),
+        Table("Goals", ["Goal", "Run", "Use", "Now"] + [changed] * bool(result.changes), goals),
+    ]
+    if result.effects is not None:
+        tables.append(_queues_table(f"Queues in the last run, now → {changed.lower()}", result.effects, "Effect"))
+    return [table for table in tables if table.rows]
 
 
 def sweep_table(result: Sweep) -> Table:
@@ -87,7 +91,22 @@ def sweep_table(result: Sweep) -> Table:
 
 def _with_margin(value: Estimate, written: Callable[[float], str]) -> str:
     margin = 100 * max(value.high - value.mean, value.mean - value.low)
-    return written(value.mean) + (f" ±{margin:.1f}" if margin else "")
+    return written(value.mean) + (f" ±{margin:.1f}" if margin >= 0.05 else "")
+
+
+def _differences_table(title: str, differences: Sequence[Difference], *sides: str) -> Table:
+    rows = [[each.name, each.before or "not set", each.after or "not set"] for each in differences]
+    return Table(title, ["Setting", *sides], rows)
+
+
+def _goal_cell(goal: GoalResult) -> str:
+    return f"{shown(goal.measure, goal.actual)} ({'met' if goal.met else 'missed'})"
+
+
+def _queues_table(title: str, result: Comparison, verdict: str) -> Table:
+    headings = ["Apps", "Unfinished", "Wait p95", "Completion mean", "Completion p95", "Preempted work"]
+    rows = [[q.name, *map(_arrow, _queue_cells(q.a), _queue_cells(q.b)), q.verdict] for q in result.queues]
+    return _without_zeros(Table(title, ["Queue", *headings, verdict], rows))
 
 
 def _queue_cells(figures: QueueFigures | None) -> list[str]:

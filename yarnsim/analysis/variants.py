@@ -21,7 +21,7 @@ from yarnsim.model.errors import InputError
 from yarnsim.model.generating import node_steps
 from yarnsim.model.limits import MAX_SWEEP_RUNS
 from yarnsim.model.scenario import Scenario
-from yarnsim.model.steps import AddNode, AnyStep, SetTradeoff
+from yarnsim.model.steps import AddNode, Advance, AnyStep, Run, SetTradeoff, Submit
 
 TRADEOFF: Final = "tradeoff"
 # Beside the settings of a queue file, these options of a run can vary.
@@ -105,6 +105,10 @@ class Variants:
             self._loaded[key] = loaded
         return self._loaded[key]
 
+    def assumptions(self, settings: Mapping[str, str]) -> list[str]:
+        """Those that hold for every seed."""
+        return [text for text in self.loaded(settings).assumptions if "(--seed)" not in text]
+
     def scenario(self, settings: Mapping[str, str], seed: int | None = None) -> Scenario:
         settings = {self.full_name(name): value for name, value in settings.items()}
         base = self.loaded(settings, seed).scenario
@@ -126,6 +130,11 @@ class Variants:
         return replace(base, config=config, steps=steps)
 
 
+def opening(scenario: Scenario) -> list[AnyStep]:
+    """The steps that set the scene, before any app or any time."""
+    return list(takewhile(lambda step: type(step) not in (Submit, Run, Advance), scenario.steps))
+
+
 def _node_count(text: str) -> int:
     try:
         return parse_integer(text)
@@ -134,19 +143,19 @@ def _node_count(text: str) -> int:
 
 
 def _count_nodes(scenario: Scenario) -> int:
-    return sum(type(step) is AddNode for step in scenario.steps)
+    return sum(type(step) is AddNode for step in opening(scenario))
 
 
 def _reloaded(scenario: Scenario, options: RunOptions) -> LoadedScenario:
     if options.queues or options.site or options.cluster:
         raise InputError("files cannot vary here, only settings, nodes and node_size")
     if options.sets_cluster:
-        opening = list(takewhile(lambda step: type(step) in (SetTradeoff, AddNode), scenario.steps))
-        own = cluster_of([step for step in opening if type(step) is AddNode])
+        scene = opening(scenario)
+        own = cluster_of([step for step in scene if type(step) is AddNode])
         cluster, _ = choose_cluster(options, Uploaded({}), own, ())
-        steps: list[AnyStep] = [step for step in opening if type(step) is not AddNode]
-        steps += node_steps(cluster, scenario.config.scheduler.heartbeat_interval, scenario.seed)
-        scenario = replace(scenario, steps=(*steps, *scenario.steps[len(opening) :]))
+        nodes = node_steps(cluster, scenario.config.scheduler.heartbeat_interval, scenario.seed)
+        others = (step for step in scene if type(step) is not AddNode)
+        scenario = replace(scenario, steps=(*nodes, *others, *scenario.steps[len(scene) :]))
     if options.seed not in (None, scenario.seed):
         scenario = with_other_phases(replace(scenario, seed=options.seed), "seed")
     return LoadedScenario(

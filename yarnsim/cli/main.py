@@ -15,6 +15,9 @@ from yarnsim.model.errors import InputError
 COMMANDS: Final = (
     "run",
     "replay",
+    "compare",
+    "sweep",
+    "tune",
     "serve",
     "convert",
 )

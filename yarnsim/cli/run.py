@@ -6,6 +6,7 @@ from yarnsim.analysis.playing import summarize_played
 from yarnsim.cli import playing
 from yarnsim.cli.exits import exit_at_once
 from yarnsim.cli.options import run_options
+from yarnsim.cli.outputs import format_option, report_option, write_run_report
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.simulation.player import Player
 
@@ -14,8 +15,9 @@ from yarnsim.simulation.player import Player
 @click.argument("workload")
 @run_options
 @click.option("--save", is_flag=True, help="Keep the run for the dashboard.")
-@click.option("--format", "output", type=click.Choice(["table", "json"]), default="table", show_default=True)
-def run(workload: str, options: RunOptions, save: bool, output: str) -> None:
+@report_option
+@format_option
+def run(workload: str, options: RunOptions, save: bool, report: str | None, output: str) -> None:
     """Run a workload, a trace or a script, and say how each queue fared.
 
     Whatever is not given is assumed to suit the workload, and printed.
@@ -38,9 +40,11 @@ def run(workload: str, options: RunOptions, save: bool, output: str) -> None:
     if output == "json":
         playing.print_json(summary)
     else:
-        from yarnsim.cli.report import report
+        from yarnsim.cli.report import report as as_text
 
-        click.echo(report(summary))
+        click.echo(as_text(summary))
+    if report is not None:
+        write_run_report(report, workload, loaded, summary)
     status = playing.report_unmet(loaded, player)
     if save:  # the database is left to close in its own way
         click.get_current_context().exit(status)

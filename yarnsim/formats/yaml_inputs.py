@@ -56,6 +56,12 @@ def read_cluster(content: bytes, name: str) -> tuple[NodeGroup, ...]:
     return groups
 
 
+def describes_cluster(content: bytes, name: str) -> bool:
+    """As opposed to queues."""
+    root = compose(content, name)
+    return isinstance(root, SequenceNode) or bool(_keys(root) & {"resources", "count", "cluster"})
+
+
 def _keys(node: Node) -> set[str]:
     return {str(key.value) for key, _ in node.value} if isinstance(node, MappingNode) else set()
 

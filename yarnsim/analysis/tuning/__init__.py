@@ -1,0 +1,1 @@
+"""Finding the smallest change of settings that meets some goals."""
