@@ -81,3 +81,7 @@ def test_values_are_read_as_they_were_written():
 @pytest.mark.parametrize("name", ["etl", "true", "1", "a #b", "<img src=x>", "x\ny", "é"])
 def test_quoted_text_reads_back(name):
     assert yaml.safe_load(f"{{{quoted(name)}: 1}}") == {name: 1}
+
+
+def test_a_byte_order_mark_stays():
+    assert set_value("\ufeffa: 1\nb: 2\n", ("b",), "30") == "\ufeffa: 1\nb: 30\n"

@@ -1,0 +1,63 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support.serving import PATIENCE, REPOSITORY, Server
+
+expect.set_options(timeout=PATIENCE * 1000 // 2)
+
+# A refusal that a test provokes is shown in the page, and Chromium also logs its status.
+PROVOKED = ("status of 400", "status of 401", "status of 409")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        end = pytest.fail if os.environ.get("YARNSIM_TEST_NEEDS_BROWSER") else pytest.skip
+        end("there is no Chromium on PATH, so the dashboard was not tried in a browser")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def _shared_server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("browser")
+    shutil.copy(REPOSITORY / "queues.yaml", folder)
+    with Server(folder) as server:
+        server.api("PATCH", "/runs/1", {"paused": True})
+        yield server
+
+
+@pytest.fixture
+def server(_shared_server):
+    """With the project's queues.yaml, and the demo paused."""
+    yield _shared_server
+    _shared_server.delete_runs_but_the_demo()
+    shutil.copy(REPOSITORY / "queues.yaml", _shared_server.folder)
+    assert "Traceback" not in _shared_server.log
+
+
+@pytest.fixture
+def page(browser, request):
+    """It fails the test on a console error, an alert, or a request to another host."""
+    context = browser.new_context(viewport={"width": 1400, "height": 900})
+    context.set_default_timeout(PATIENCE * 1000 // 2)
+    allowed = PROVOKED if request.node.get_closest_marker("provokes_refusals") else ()
+    problems, hosts = [], set()
+    context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    context.on("weberror", lambda error: problems.append(str(error.error)))
+    context.on("dialog", lambda dialog: problems.append(f"a dialog: {dialog.message}") or dialog.dismiss())
+    context.on("request", lambda sent: sent.url.startswith("http") and hosts.add(sent.url.split("/")[2]))
+    yield context.new_page()
+    context.close()
+    assert [problem for problem in problems if not any(words in problem for words in allowed)] == []
+    assert len(hosts) == 1
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "provokes_refusals: the server is meant to refuse something")

@@ -1,0 +1,1 @@
+"""The JSON API. The pages use nothing else."""

@@ -1,0 +1,8 @@
+"""The whole API."""
+
+from typing import Final
+
+from yarnsim_web.api import hadoop_files, launching, openapi, queue_file, runs, scripts, watching
+
+_DESCRIBED: Final = (launching.api, runs.api, watching.api, queue_file.api, hadoop_files.api, scripts.api)
+AREAS: Final = (*_DESCRIBED, openapi.describing(_DESCRIBED))

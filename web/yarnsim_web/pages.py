@@ -1,0 +1,107 @@
+"""The pages. Each is a frame that its script in static/js/pages fills from the API."""
+
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Final
+
+from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from werkzeug import Response
+
+from yarnsim.formats.readers import READERS
+from yarnsim.model.limits import MAX_UPLOAD_BYTES
+from yarnsim.store.database import NotFound
+from yarnsim_web import catalogue
+from yarnsim_web.api.areas import AREAS
+from yarnsim_web.startup import SPEEDS
+from yarnsim_web.workspace import workspace
+
+blueprint: Final = Blueprint("pages", __name__)
+
+_PLOTLY_VERSION: Final = version("plotly")
+_OFFERED_RUNS: Final = 30
+_YEAR_SECONDS: Final = 365 * 86_400
+
+
+@blueprint.app_context_processor
+def _for_every_page() -> dict[str, Any]:
+    return {"plotly_url": url_for("pages.plotly", v=_PLOTLY_VERSION)}
+
+
+@blueprint.get("/")
+def live() -> Response:
+    try:
+        return redirect(url_for(".run", run_id=workspace().live_run().id))
+    except NotFound:
+        return redirect(url_for(".runs"))
+
+
+@blueprint.get("/runs")
+def runs() -> str:
+    return render_template("runs.html")
+
+
+@blueprint.get("/runs/new")
+def new_run() -> str:
+    limit = MAX_UPLOAD_BYTES // 2**20
+    return render_template("new_run.html", forms=list(READERS), speeds=SPEEDS, limit=limit, **_workloads())
+
+
+@blueprint.get("/runs/<int:run_id>")
+def run(run_id: int) -> str:
+    found = workspace().store.runs.get(run_id)
+    return render_template("run.html", run=found, is_live=found.id == workspace().live_run().id, speeds=SPEEDS)
+
+
+@blueprint.get("/runs/<int:run_id>/app")
+def app(run_id: int) -> str:
+    return render_template("app.html", run=workspace().store.runs.get(run_id), name=request.args.get("name", ""))
+
+
+@blueprint.get("/compare/<int:a>/<int:b>")
+def compare(a: int, b: int) -> str:
+    return render_template("compare.html", a=workspace().store.runs.get(a), b=workspace().store.runs.get(b))
+
+
+@blueprint.get("/sweeps/<int:sweep>")
+def sweep(sweep: int) -> str:
+    if not workspace().store.runs.of_sweep(sweep):
+        raise NotFound(f"there is no sweep {sweep}; its runs may have been deleted")
+    return render_template("sweep.html", sweep=sweep)
+
+
+@blueprint.get("/queues")
+def queues() -> str:
+    return render_template("queues.html", **_workloads())
+
+
+@blueprint.get("/replays")
+def new_replay() -> str:
+    scripts = [example for example in catalogue.examples().values() if example.is_script]
+    return render_template("new_replay.html", examples=scripts, recent=workspace().store.scripts.newest(_OFFERED_RUNS))
+
+
+@blueprint.get("/replays/<key:key>")
+def replay(key: str) -> str:
+    return render_template("replay.html", key=key, name=workspace().store.scripts.get(key).name)
+
+
+@blueprint.get("/api")
+def api() -> str:
+    return render_template("api.html", areas=AREAS)
+
+
+@blueprint.get("/plotly.js")
+def plotly() -> Response:
+    """From the installed package, found without importing it. The URL has its version, so browsers may keep it."""
+    package = find_spec("plotly")
+    assert package is not None and package.origin is not None
+    return send_file(Path(package.origin).parent / "package_data" / "plotly.min.js", max_age=_YEAR_SECONDS)
+
+
+def _workloads() -> dict[str, Any]:
+    return {
+        "examples": catalogue.examples().values(),
+        "earlier": workspace().store.runs.newest(_OFFERED_RUNS),
+        "queue_file": workspace().queue_file.name,
+    }

@@ -1,0 +1,134 @@
+// The queue tree, with a gauge and figures for each resource.
+import { Component, html } from "./dom.js";
+import { NOTHING, amount, count, plural, rounded, shortName } from "./format.js";
+import { Chip, Empty, Icon, width } from "./widgets.js";
+
+const UNFOLDED_ROWS = 40; // a larger tree starts with its deeper levels folded
+const ROWS_AT_A_TIME = 200;
+const FIGURES = [["used", "Used"], ["demand", "Demand"], ["fair_share", "Fair share"], ["steady_share", "Steady"], ["min", "Min"], ["max", "Max"]];
+
+export const parentOf = (name) => name.slice(0, Math.max(name.lastIndexOf("."), 0));
+export const depthOf = (name) => name.split(".").length - 1;
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** Parents before their children, and team2 before team10. Below a queue that is not open, nothing. */
+export function inTreeOrder(queues, isOpen = () => true) {
+  const children = Map.groupBy(queues, (queue) => parentOf(queue.name));
+  const below = (name) =>
+    (children.get(name) ?? [])
+      .sort((a, b) => collator.compare(a.name, b.name))
+      .flatMap((queue) => [queue, ...(isOpen(queue.name) ? below(queue.name) : [])]);
+  return below("");
+}
+
+function withAncestors(queues) {
+  const names = new Set();
+  for (const queue of queues) for (let name = queue.name; name; name = parentOf(name)) names.add(name);
+  return names;
+}
+
+function unfoldedDepth(queues) {
+  const levels = Map.groupBy(queues, (queue) => depthOf(queue.name));
+  let [depth, rows] = [1, 1 + (levels.get(1)?.length ?? 0)];
+  while (levels.has(depth + 1) && (rows += levels.get(depth + 1).length) <= UNFOLDED_ROWS) depth++;
+  return depth;
+}
+
+const own = (amounts, kind) => (amounts && Object.hasOwn(amounts, kind) ? amounts[kind] : undefined);
+
+function Gauge({ queue, kind, total }) {
+  const at = (field) => width(own(queue[field], kind), total);
+  return html`
+    <div class="gauge">
+      <i class="demand" style=${{ width: at("demand") }}></i>
+      <i class="used" style=${{ width: at("used") }}></i>
+      ${own(queue.min, kind) > 0 && html`<i class="min" style=${{ left: at("min") }}></i>`}
+      ${own(queue.max, kind) < total && html`<i class="max" style=${{ left: at("max") }}></i>`}
+      ${queue.fair_share[kind] > 0 && html`<i class="fair" style=${{ left: at("fair_share") }}></i>`}
+    </div>`;
+}
+
+function figure(queue, field, kind) {
+  const value = own(queue[field], kind);
+  const isUnset = value === undefined || (value === 0 && field !== "used" && field !== "demand" && field !== "max");
+  return isUnset ? NOTHING : amount(kind, value);
+}
+
+export class QueueTree extends Component {
+  state = { search: "", folds: new Map(), depth: null, most: ROWS_AT_A_TIME };
+
+  render({ queues, capacity, colours, chosen, onChoose, brief }, { search, folds, depth, most }) {
+    const wanted = search.trim().toLowerCase();
+    const matches = (queue) => queue.name.toLowerCase().includes(wanted) || (wanted === "starved" && queue.starved);
+    const found = wanted && withAncestors(queues.filter(matches));
+    const openAbove = depth ?? unfoldedDepth(queues);
+    const isOpen = (name) => Boolean(wanted) || (folds.get(name) ?? depthOf(name) < openAbove);
+    const rows = inTreeOrder(wanted ? queues.filter((queue) => found.has(queue.name)) : queues, isOpen);
+    const starvedBelow = withAncestors(queues.filter((queue) => queue.starved));
+    const [kinds, figures] = [Object.keys(capacity), brief ? FIGURES.slice(0, 3) : FIGURES];
+    const foldAll = (to) => this.setState({ depth: to, folds: new Map() });
+
+    const row = (queue) => html`
+      <div role="row" key=${queue.name} data-queue=${queue.name} class="queue ${queue.name === chosen ? "chosen" : ""}"
+        style=${{ "--colour": colours[queue.name] ?? "var(--muted)", "--depth": depthOf(queue.name) }}>
+        <div role="rowheader" class="name">
+          ${queue.is_leaf ? html`<span class="fold"></span>` : html`
+            <button class="quiet fold" aria-expanded=${isOpen(queue.name)} aria-label="Queues under ${queue.name}"
+              onClick=${() => this.setState({ folds: folds.set(queue.name, !isOpen(queue.name)) })}>
+              <${Icon} name=${isOpen(queue.name) ? "down" : "right"} />
+            </button>`}
+          <${Chip} colour=${colours[queue.name]} />
+          ${onChoose
+            ? html`<button class="plain label" title="Chart ${queue.name}" onClick=${() => onChoose(queue.name)}>${shortName(queue.name)}</button>`
+            : html`<span class="label" title=${queue.name}>${shortName(queue.name)}</span>`}
+          ${!brief && queue.policy && html`<span class="tag">${queue.policy}</span>`}
+          ${queue.name !== "root" && queue.weight !== undefined && html`<span class="tag" title="Its weight">×${rounded(queue.weight)}</span>`}
+          ${(queue.starved || (starvedBelow.has(queue.name) && !isOpen(queue.name))) &&
+            html`<span class="tag bad" title="It wants more, and is below its minimum or far below its fair share">${queue.starved ? "starved" : "starved inside"}</span>`}
+        </div>
+        <div role="cell" class="number lines">
+          ${queue.runnable_apps === undefined ? NOTHING : count(queue.runnable_apps)}
+          ${queue.waiting_apps > 0 && html`<div class="warn" title="Held back by a limit on running apps">+${count(queue.waiting_apps)} held</div>`}
+        </div>
+        <div role="cell" class="number lines muted">${kinds.join("\n")}</div>
+        <div role="cell">${kinds.map((kind) => html`<${Gauge} queue=${queue} kind=${kind} total=${capacity[kind]} />`)}</div>
+        ${figures.map(([field]) => html`
+          <div role="cell" data-field=${field} class="number lines ${field === "used" ? "" : "muted"}">
+            ${kinds.map((kind) => figure(queue, field, kind)).join("\n")}
+          </div>`)}
+      </div>`;
+
+    return html`
+      <section class="card flush">
+        <header>
+          <h2>Queues</h2>
+          <span class="spacer"></span>
+          <div class="key on-wide">
+            ${[["used", "used"], ["demand", "demand"], ["fair", "fair share"], ["min", "min"], ["max", "max"]].map(
+              ([kind, text]) => html`<span><i class=${kind}></i>${text}</span>`)}
+          </div>
+          <span class="spacer"></span>
+          ${queues.length > UNFOLDED_ROWS && html`
+            <button onClick=${() => foldAll(Infinity)}>Unfold all</button><button onClick=${() => foldAll(1)}>Fold all</button>`}
+          ${!brief && html`
+            <input type="search" placeholder="Find a queue" title="A part of its name, or “starved”" aria-label="Find a queue"
+              value=${search} onInput=${(event) => this.setState({ search: event.target.value })} />`}
+        </header>
+        <div class="scroll">
+          <div role="table" aria-label="Queues" class="tree ${brief ? "brief" : ""}">
+            <div role="row" class="head">
+              <div role="columnheader" class="name"><span class="fold"></span>Queue</div>
+              <div role="columnheader" class="number">Apps</div>
+              <div role="columnheader" class="number">Resource</div>
+              <div role="columnheader">Part of the cluster</div>
+              ${figures.map(([, heading]) => html`<div role="columnheader" class="number">${heading}</div>`)}
+            </div>
+            ${rows.slice(0, most).map(row)}
+          </div>
+        </div>
+        ${!rows.length && html`<${Empty}>No queue has “${search}” in its name.<//>`}
+        ${rows.length > most && html`
+          <footer><button onClick=${() => this.setState({ most: most + ROWS_AT_A_TIME })}>Show more: ${plural(rows.length - most, "queue")} left</button></footer>`}
+      </section>`;
+  }
+}

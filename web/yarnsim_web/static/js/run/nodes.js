@@ -1,0 +1,82 @@
+// The nodes as a heat map, by rack.
+import { action } from "../lib/api.js";
+import { openDialog } from "../lib/dialogs.js";
+import { html } from "../lib/dom.js";
+import { amount, count, percent, plural, ratio } from "../lib/format.js";
+import { Empty, Facts, Icon } from "../lib/widgets.js";
+import { applyStep, canSteer, data, look, view } from "./session.js";
+
+const MOST_DRAWN = 2000;
+
+const inUse = (node, kind) => ratio(node.capacity[kind] - node.free[kind], node.capacity[kind]);
+
+function addNode() {
+  const { nodes } = data.nodes;
+  const like = nodes.at(-1) ?? { rack: "/default-rack", capacity: { memory: 65_536, vcores: 16 } };
+  const names = new Set(nodes.map((node) => node.name));
+  let number = 1;
+  while (names.has(`extra${number}`)) number++;
+  const size = Object.entries(like.capacity).map(([kind, value]) => (kind === "memory" ? `${value / 1024} GiB` : `${value} ${kind}`));
+  openDialog("add-node", { node: `extra${number}`, rack: like.rack, resources: size.join(", ") }, (fields) =>
+    applyStep({ op: "add_node", ...fields }, `Added ${fields.node}.`));
+}
+
+function Cell({ node, kinds }) {
+  const label = `${node.name}: ${kinds.map((kind) => `${percent(inUse(node, kind))} of ${kind}`).join(", ")}`;
+  const state = node.draining ? "draining" : node.reserved_for === null ? "" : "reserved";
+  return html`
+    <button class="cell ${state}" title=${label} aria-label=${label} aria-pressed=${node.name === view.node} onClick=${() => look({ node: node.name })}>
+      ${kinds.map((kind) => html`<i style=${{ "--heat": `${Math.round(100 * inUse(node, kind))}%` }}></i>`)}
+    </button>`;
+}
+
+function Details({ node }) {
+  if (!node) return html`<${Empty}>Choose a node to see it, drain it or kill it.<//>`;
+  const order = (op, done) => action(() => applyStep({ op, node: node.name }, done));
+  const amounts = Object.entries(node.capacity).map(([kind, total]) => [kind, `${amount(kind, total - node.free[kind])} of ${amount(kind, total)}`]);
+  return html`
+    <div class="stack">
+      <h2>${node.name} ${node.draining && html`<span class="tag bad">draining</span>`}</h2>
+      <${Facts} facts=${[["Rack", node.rack], ...amounts, ["Containers", count(node.containers)], node.reserved_for && ["Reserved for", node.reserved_for]]} />
+      <div class="row">
+        <button disabled=${!canSteer() || node.draining} title="It takes nothing new, and leaves once it is empty"
+          onClick=${order("drain_node", `${node.name} is draining.`)}>Drain</button>
+        <button disabled=${!canSteer()} title="It leaves at once, and its containers are lost"
+          onClick=${order("remove_node", `Killed ${node.name}.`)}>Kill</button>
+      </div>
+    </div>`;
+}
+
+export function Nodes({ scene }) {
+  if (!data.nodes) return html`<div class="card"><${Empty}>Loading…<//></div>`;
+  const { nodes } = data.nodes;
+  const kinds = Object.keys(scene.capacity);
+  const found = nodes.filter((node) => `${node.name} ${node.rack}`.includes(view.search.trim()));
+  const [size, across] = nodes.length > 400 ? [16, 10] : nodes.length > 100 ? [24, 8] : [46, 4];
+  return html`
+    <div class="columns with-aside topped">
+      <section class="card">
+        <header>
+          <h2>${plural(nodes.length, "node")}</h2>
+          <div class="key">
+            <span>A stripe each for ${kinds.join(", ")}</span>
+            ${[10, 50, 100].map((heat) => html`<span><i class="heat" style=${{ "--heat": `${heat}%` }}></i>${heat}%</span>`)}
+            <span><i class="reserved"></i>reserved</span><span><i class="draining"></i>draining</span>
+          </div>
+          <span class="spacer"></span>
+          <input type="search" placeholder="Node or rack" aria-label="Find a node" value=${view.search} onInput=${({ target }) => look({ search: target.value })} />
+          <button disabled=${!canSteer()} onClick=${addNode}><${Icon} name="plus" />Node</button>
+        </header>
+        <div class="racks" style=${{ "--size": `${size}px`, "--across": across }}>
+          ${[...Map.groupBy(found.slice(0, MOST_DRAWN), (node) => node.rack)].map(([rack, members]) => html`
+            <div class="rack" key=${rack}>
+              <h3>${rack}</h3>
+              <div class="cells">${members.map((node) => html`<${Cell} key=${node.name} node=${node} kinds=${kinds} />`)}</div>
+            </div>`)}
+        </div>
+        ${found.length > MOST_DRAWN && html`<p class="muted">These are the first ${count(MOST_DRAWN)}. Search for a rack to see others.</p>`}
+        ${!found.length && html`<${Empty}>No nodes.<//>`}
+      </section>
+      <section class="card" id="node"><${Details} node=${nodes.find((node) => node.name === view.node)} /></section>
+    </div>`;
+}

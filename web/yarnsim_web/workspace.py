@@ -1,0 +1,90 @@
+"""What a server works on: its database, its queue file, and the run that it opens on."""
+
+import threading
+from functools import lru_cache
+from typing import Final
+
+from flask import current_app
+from msgspec import Struct
+
+from yarnsim.analysis.figures.colours import queue_colours
+from yarnsim.analysis.snapshot import Snapshot
+from yarnsim.runner.questions import Moment, SnapshotAt
+from yarnsim.runner.queue_source import QueueSource
+from yarnsim.runner.tasks import ask
+from yarnsim.store.database import Conflict, NotFound
+from yarnsim.store.queue_file import QueueFile
+from yarnsim.store.runs import RunInfo
+from yarnsim.store.store import Store
+
+EXTENSION: Final = "yarnsim"
+_KEPT_SNAPSHOTS: Final = 8
+
+
+class Scene(Struct, frozen=True):
+    snapshot: Snapshot
+    colours: dict[str, str]
+
+
+class Workspace:
+    def __init__(
+        self,
+        store: Store,
+        queue_file: QueueFile,
+        site: str | None = None,
+        companions: dict[str, bytes] | None = None,
+        home_run: int | None = None,
+    ) -> None:
+        """`companions`: the site file and the included files, as they were when the server started."""
+        self.store = store
+        self.queue_file = queue_file
+        self.site = site
+        self.companions = companions or {}
+        self._home_run = home_run
+        self._latest = lru_cache(_KEPT_SNAPSHOTS)(self._read_latest)
+        self._past = lru_cache(_KEPT_SNAPSHOTS)(self._replay_past)
+        self._reading = threading.Lock()  # many viewers want each new snapshot at once, and one read serves them all
+
+    def queue_source(self, text: str | None = None) -> QueueSource:
+        """The queue file as it is saved, or with `text` in its place."""
+        name, content = self.queue_file.name, self.queue_file.content() if text is None else text.encode()
+        return QueueSource(name=name, site=self.site, files=self.companions | {name: content})
+
+    def live_run(self) -> RunInfo:
+        """The run that the server began with while that is open, and otherwise the newest that people can watch."""
+        runs = self.store.runs
+        live = runs.live()
+        home = [run for run in live if run.id == self._home_run]
+        for run in home or live or runs.newest(1):
+            return run
+        raise NotFound("there are no runs")
+
+    def scene(self, run: RunInfo, t: int | None = None) -> Scene:
+        """The run as it is now, or as it was at `t`."""
+        if not run.revision:
+            raise Conflict(f"run {run.id} is {run.status}, and has nothing to show yet")
+        if t is not None and t < run.now:
+            return self._past(self.moment(run, t))
+        with self._reading:
+            return self._latest(run.id, run.revision)
+
+    def moment(self, run: RunInfo, t: int | None) -> Moment:
+        return Moment.of(self.store, run.id, run.now if t is None else min(t, run.now))
+
+    def _read_latest(self, run_id: int, _revision: int) -> Scene:
+        snapshot = self.store.results.snapshot(run_id)
+        if snapshot is None:
+            raise NotFound(f"run {run_id} was deleted")
+        return _scene(snapshot)
+
+    def _replay_past(self, moment: Moment) -> Scene:
+        return _scene(ask(self.store, SnapshotAt(moment)))
+
+
+def workspace() -> Workspace:
+    current: Workspace = current_app.extensions[EXTENSION]
+    return current
+
+
+def _scene(snapshot: Snapshot) -> Scene:
+    return Scene(snapshot, queue_colours(queue.name for queue in snapshot.queues))

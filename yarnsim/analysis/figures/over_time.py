@@ -1,0 +1,126 @@
+"""Shares and utilization over time."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any, Final
+
+from yarnsim.analysis.figures.colours import queue_colours, resource_colour
+from yarnsim.analysis.figures.style import ALERT, NEUTRAL, Figure, clock, figure, plain, time_axis, value_axis
+from yarnsim.analysis.samples import MEASURES, Measure, Sample
+from yarnsim.analysis.snapshot import Mark
+from yarnsim.model.queues import ROOT
+from yarnsim.model.values import MEMORY
+
+_MOST_LEAVES: Final = 12  # with more below a queue, its children are drawn instead
+_MOST_BANDS: Final = 30
+_MOST_MARKS: Final = 40
+_DASHES: Final = {"used": "solid", "demand": "dot", "fair_share": "dash"}
+
+
+def shares_figure(
+    samples: Sequence[Sample],
+    marks: Sequence[Mark] = (),
+    queue: str = ROOT,
+    resource: str = MEMORY,
+    measure: Measure = "used",
+    colours: Mapping[str, str] | None = None,
+) -> Figure:
+    """The queues below `queue`, stacked, as parts of the cluster. A leaf shows its use, demand and fair share."""
+    colours = colours or queue_colours(samples[-1].queues if samples else ())
+    table = _Table(samples)
+    bands = _queues_below(queue, sorted(colours))
+    traces = [
+        table.line(name.removeprefix(f"{queue}."), colours[name], table.percents([name], measure, resource))
+        for name in bands[:_MOST_BANDS]
+    ]
+    if rest := bands[_MOST_BANDS:]:
+        traces.append(table.line(f"{len(rest)} others", NEUTRAL, table.percents(rest, measure, resource)))
+    for trace in traces:
+        trace |= {"stackgroup": "queues", "fillcolor": _translucent(trace["line"]["color"])}
+        trace["line"]["width"] = 1
+    if not bands:
+        for each in MEASURES:
+            percents = table.percents([queue], each, resource)
+            traces.append(table.line(each.replace("_", " "), colours.get(queue, NEUTRAL), percents))
+            traces[-1]["line"]["dash"] = _DASHES[each]
+    return _over_time(traces, samples, marks, rangemode="tozero")
+
+
+def utilization_figure(samples: Sequence[Sample], marks: Sequence[Mark] = ()) -> Figure:
+    table = _Table(samples)
+    traces = [
+        table.line(kind, resource_colour(position), table.percents([ROOT], "used", kind))
+        for position, kind in enumerate(samples[-1].capacity if samples else ())
+    ]
+    return _over_time(traces, samples, marks, range=[0, 104])
+
+
+class _Table:
+    """Samples as columns."""
+
+    def __init__(self, samples: Sequence[Sample]) -> None:
+        self._samples = samples
+        self._times = [clock(sample.t) for sample in samples]
+        layouts = {id(sample.queues): sample.queues for sample in samples}
+        self._positions = {key: {name: i for i, name in enumerate(names)} for key, names in layouts.items()}
+
+    def percents(self, queues: Sequence[str], measure: Measure, resource: str) -> list[float]:
+        column, percents = MEASURES.index(measure), []
+        for sample in self._samples:
+            capacity, positions = sample.capacity.get(resource), self._positions[id(sample.queues)]
+            if not capacity:
+                percents.append(0.0)
+                continue
+            kind = list(sample.capacity).index(resource)
+            amount = sum(sample.amount(positions[name], column, kind) for name in queues if name in positions)
+            percents.append(round(100 * amount / capacity, 2))
+        return percents
+
+    def line(self, name: str, colour: str, percents: list[float]) -> dict[str, Any]:
+        return {
+            "name": plain(name),
+            "x": self._times,
+            "y": percents,
+            "mode": "lines" if len(percents) > 1 else "lines+markers",
+            "line": {"color": colour, "width": 1.75},
+            "hovertemplate": "%{y:.1f}%",
+        }
+
+
+def _queues_below(queue: str, names: Sequence[str]) -> list[str]:
+    below = [name for name in names if name.startswith(f"{queue}.")]
+    parents = {name.rpartition(".")[0] for name in below}
+    leaves = [name for name in below if name not in parents]
+    return leaves if len(leaves) <= _MOST_LEAVES else [name for name in below if name.rpartition(".")[0] == queue]
+
+
+def _translucent(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red}, {green}, {blue}, 0.6)"
+
+
+def _over_time(traces: list[dict[str, Any]], samples: Sequence[Sample], marks: Sequence[Mark], **y: Any) -> Figure:
+    kills = [(now.t, now.preempted - before.preempted) for before, now in pairwise(samples)]
+    kills = [(t, count) for t, count in kills if count]
+    preemptions = {
+        "name": "preemptions",
+        "x": [clock(t) for t, _ in kills],
+        "y": [0] * len(kills),
+        "text": [str(count) for _, count in kills],
+        "mode": "markers",
+        "marker": {"symbol": "triangle-up", "color": ALERT, "size": 9},
+        "cliponaxis": False,
+        "hovertemplate": "%{text}",
+    }
+    shown = [(clock(mark.t), mark) for mark in marks[-_MOST_MARKS:]]
+    rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": NEUTRAL, "width": 1, "dash": "dot"}}
+    label = {"yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False, "font": {"size": 10}}
+    return figure(
+        [*traces, preemptions],
+        xaxis=time_axis(samples[-1].t if samples else 0),
+        yaxis=value_axis(ticksuffix="%", fixedrange=True, **y),
+        hovermode="x unified",
+        showlegend=True,
+        shapes=[rule | {"x0": x, "x1": x} for x, _ in shown],
+        annotations=[label | {"x": x, "text": plain(m.label), "hovertext": plain(m.description)} for x, m in shown],
+    )
