@@ -72,3 +72,5 @@ class Packer:
         self.remote_factor = 1.0 - packing.remote_penalty
         self.search: i64 = 0  # numbers the searches, each for one container on one node
         self.scored_in: i64 = -1
+        self.bar = 0.0  # the best fitness that the search has found
+        self.hopeful: i64 = 0  # the size bits that could clear it

@@ -89,8 +89,7 @@ def _offer_to_queue(scheduler: Scheduler, queue: Queue, node: Node, offer: i64) 
         if child.mask & offer != 0 and _offer_to(scheduler, child, node, offer):
             return True
         wanted |= child.mask
-    queue.inner_mask = wanted
-    queue.mask = wanted & queue.room
+    queue.narrow_to(wanted)
     return False
 
 

@@ -1,4 +1,8 @@
-"""The tradeoff: below 1, a queue gives the node to the fittest child on a shortlist. Nothing here changes state."""
+"""The tradeoff: below 1, a queue gives the node to the fittest child on a shortlist. Nothing here changes a decision.
+
+A queue's fitness is that of the request which it would grant, so one search covers the whole subtree. It keeps a bar,
+the best fitness so far, and of a child that wants no size that could clear the bar it asks only whether anything fits.
+"""
 
 import math
 from typing import Final
@@ -22,32 +26,20 @@ _BILLION: Final = 1_000_000_000
 
 def fittest(scheduler: Scheduler, queue: Queue, node: Node, offer: i64) -> Contender | None:
     """The best child on the shortlist, which leaves out the needy. None if nothing on it fits."""
-    packer = scheduler.packer
-    if queue.searched_in != packer.search:
-        queue.searched_in = packer.search
-        _search_shortlist(scheduler, queue, node, offer & GRANT_BITS)
+    if queue.mask & offer & GRANT_BITS == 0:
+        return None
+    if queue.searched_in != scheduler.packer.search:
+        _lower_bar(scheduler, node, offer)
+        queue.fittest = None
+        _explore_shortlist(scheduler, queue, node, offer & GRANT_BITS)
     return queue.fittest
 
 
 def fitness_of(scheduler: Scheduler, item: Contender, node: Node, offer: i64) -> float:
     """The fitness of the request that the app or queue would be granted on this node, or NO_FIT."""
-    if item.mask & offer == 0:
-        return NO_FIT
-    if isinstance(item, App):
-        return _fitness_of_app(scheduler, item, node)
-    assert isinstance(item, Queue)
-    offer &= item.room
-    packs = item.tradeoff < 1.0
-    item.lineup.settle()
-    for child in item.lineup.members:
-        if packs and child.tier != NEEDY:
-            packs = False
-            if fittest(scheduler, item, node, offer) is not None:
-                return item.fitness
-        fitness = fitness_of(scheduler, child, node, offer)
-        if fitness != NO_FIT:
-            return fitness
-    return NO_FIT
+    _lower_bar(scheduler, node, offer)
+    _explore(scheduler, item, node, offer & GRANT_BITS)
+    return scheduler.packer.bar
 
 
 def rank_length(candidates: i64, tradeoff: float) -> i64:
@@ -56,84 +48,102 @@ def rank_length(candidates: i64, tradeoff: float) -> i64:
     return max((candidates * rest + _BILLION - 1) // _BILLION, 1)
 
 
-def _search_shortlist(scheduler: Scheduler, queue: Queue, node: Node, offer: i64) -> None:
+def _explore(scheduler: Scheduler, item: Contender, node: Node, offer: i64) -> bool:
+    """Returns whether the item would take the node, and raises the bar to its fitness if that is higher."""
+    if item.mask & offer == 0:
+        return False
+    if isinstance(item, App):
+        return _explore_app(scheduler, item, node)
+    assert isinstance(item, Queue)
+    offer &= item.room
+    packs = item.tradeoff < 1.0
+    if item.mask & scheduler.packer.hopeful == 0:
+        packs = False  # only whether it fits is in question, which no order changes
+    else:
+        item.lineup.settle()
+    wanted: i64 = 0
+    for child in item.lineup.members:
+        if packs and child.tier != NEEDY:
+            packs = False
+            if _explore_shortlist(scheduler, item, node, offer):
+                return True
+        if child.mask & offer != 0 and _explore(scheduler, child, node, offer):
+            return True
+        wanted |= child.mask
+    item.narrow_to(wanted)
+    return False
+
+
+def _explore_shortlist(scheduler: Scheduler, queue: Queue, node: Node, offer: i64) -> bool:
     packer, policy, members = scheduler.packer, queue.lineup.policy, queue.lineup.members
-    queue.fittest = None
-    queue.fitness = NO_FIT
+    wanted: i64 = 0
     first: i64 = 0
     while first < len(members) and members[first].tier == NEEDY:
+        wanted |= members[first].mask
         first += 1
     end, places = len(members), packer.lookahead if policy.has_shares else i64(1)
     if packer.by_rank:
         places = rank_length(end - first, queue.tradeoff)
         end = min(first + places, end)
 
-    hopeful = queue.inner_mask & offer  # the sizes that could still beat the best so far
+    any_fits = False
     band = math.inf
     for position in range(first, end):
         child = members[position]
-        if child.mask & offer == 0:
-            continue
-        if policy.weighted_share(child) * queue.tradeoff > band:
-            return
-        if child.mask & hopeful == 0:
-            if not packer.by_rank and not _has_fit(scheduler, child, node, offer):
-                continue
-        else:
-            fitness = fitness_of(scheduler, child, node, offer)
-            if fitness == NO_FIT:
-                continue
-            if queue.fittest is None and not packer.by_rank:
-                band = policy.weighted_share(child)
-            if fitness > queue.fitness:
-                queue.fittest = child
-                queue.fitness = fitness
-                hopeful = _fitter_than(scheduler, node, fitness, hopeful)
-        places -= 1
-        if places == 0 or hopeful == 0:
-            return
+        if child.mask & offer != 0:
+            if any_fits and policy.weighted_share(child) * queue.tradeoff > band:
+                return True
+            bar = packer.bar
+            if _explore(scheduler, child, node, offer):
+                if not any_fits and not packer.by_rank:
+                    band = policy.weighted_share(child)
+                any_fits = True
+                if packer.bar > bar:
+                    queue.fittest = child
+                    queue.searched_in = packer.search
+                places -= 1
+                if places == 0 or queue.mask & packer.hopeful == 0:
+                    return True
+        wanted |= child.mask
+    if end == len(members):
+        queue.narrow_to(wanted)
+    return any_fits
 
 
-def _has_fit(scheduler: Scheduler, item: Contender, node: Node, offer: i64) -> bool:
-    if isinstance(item, App):
-        return _fitness_of_app(scheduler, item, node) != NO_FIT
-    assert isinstance(item, Queue)
-    offer &= item.room
-    for child in item.lineup.members:
-        if child.mask & offer != 0 and _has_fit(scheduler, child, node, offer):
-            return True
-    return False
-
-
-def _fitness_of_app(scheduler: Scheduler, app: App, node: Node) -> float:
+def _explore_app(scheduler: Scheduler, app: App, node: Node) -> bool:
     if not app.competes():
-        return NO_FIT
+        return False
     request, near = choose_request(scheduler, app, node, False)
     if request is None:
-        return NO_FIT
-    _score_sizes(scheduler, node)
+        return False
+    packer = scheduler.packer
     fitness = size_at(request, node, near).fitness
     if fitness == NO_FIT:
-        return NO_FIT
+        return False
     if request.has_rows and near != NODE_LOCAL:
-        fitness *= scheduler.packer.remote_factor
-    return scheduler.packer.fitness.of_app(fitness, app, scheduler.capacity_as_floats)
+        fitness *= packer.remote_factor
+    fitness = packer.fitness.of_app(fitness, app, scheduler.capacity_as_floats)
+    if fitness > packer.bar:
+        _raise_bar(scheduler, fitness)
+    return True
 
 
-def _score_sizes(scheduler: Scheduler, node: Node) -> None:
+def _lower_bar(scheduler: Scheduler, node: Node, offer: i64) -> None:
     packer = scheduler.packer
+    packer.bar = NO_FIT
+    packer.hopeful = offer & GRANT_BITS
     if packer.scored_in != packer.search:
         packer.scored_in = packer.search
         for size in scheduler.sizes.all:
             size.fitness = packer.fitness.of_size(size.amounts, node) if fits(size.amounts, node.free) else NO_FIT
 
 
-def _fitter_than(scheduler: Scheduler, node: Node, fitness: float, bits: i64) -> i64:
-    """Those of the bits under which some size scores higher."""
-    if scheduler.packer.fitness.depends_on_app or not scheduler.sizes.prunes:
-        return bits
-    fitter: i64 = 0
-    for size in scheduler.sizes.all:
-        if size.fitness > fitness:
-            fitter |= size.grant_bit
-    return bits & fitter
+def _raise_bar(scheduler: Scheduler, fitness: float) -> None:
+    packer = scheduler.packer
+    packer.bar = fitness
+    if scheduler.sizes.prunes and not packer.fitness.depends_on_app:
+        fitter: i64 = 0
+        for size in scheduler.sizes.all:
+            if size.fitness > fitness:
+                fitter |= size.grant_bit
+        packer.hopeful &= fitter

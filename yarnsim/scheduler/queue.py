@@ -64,7 +64,11 @@ class Queue(Contender):
         # What packing found here, valid during one search.
         self.searched_in: i64 = -1
         self.fittest: Contender | None = None
-        self.fitness = 0.0
+
+    def narrow_to(self, wanted: i64) -> None:
+        """After a search that has seen the masks of all its children."""
+        self.inner_mask = wanted
+        self.mask = wanted & self.room
 
     def subtree(self) -> "list[Queue]":
         """Itself and all below it, parents first."""
