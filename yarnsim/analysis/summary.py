@@ -11,6 +11,7 @@ from yarnsim.analysis.wording import describe_blocked
 from yarnsim.model.queues import ROOT
 from yarnsim.model.states import AppState, QueueState, Verdict
 from yarnsim.simulation import inspection
+from yarnsim.simulation.explaining.obstacles import obstacle
 
 if TYPE_CHECKING:
     from yarnsim.simulation.simulation import Simulation
@@ -163,7 +164,7 @@ def _problems(sim: "Simulation", apps: list[AppState], settled: bool) -> list[Pr
 
 
 def _obstacle(sim: "Simulation", app: AppState) -> str:
-    blocked = inspection.obstacle(sim, app.name)
+    blocked = obstacle(sim, app.name)
     if blocked is None:
         return "it waits for its turn"
     if blocked.rule == "no_ask" and app.containers:

@@ -15,6 +15,8 @@ from yarnsim.model.errors import InputError
 COMMANDS: Final = (
     "run",
     "replay",
+    "why",
+    "check",
     "compare",
     "sweep",
     "tune",

@@ -12,7 +12,6 @@ import click
 import msgspec
 
 from yarnsim.analysis.playing import load_files, log
-from yarnsim.analysis.summary import Summary
 from yarnsim.analysis.wording import describe_verdict
 from yarnsim.cli.exits import EXIT_UNMET
 from yarnsim.formats.loading import LoadedScenario
@@ -95,8 +94,8 @@ def progress_bar(loaded: LoadedScenario, player: Player) -> Iterator[Callable[[]
             bar.stop()
 
 
-def print_json(summary: Summary) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(summary)))
+def print_json(result: msgspec.Struct) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(result)))
 
 
 def report_unmet(loaded: LoadedScenario, player: Player) -> int:

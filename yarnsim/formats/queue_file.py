@@ -38,7 +38,7 @@ def check_queue_file(loaded: LoadedConfig, name: str, resource_types: Sequence[s
         raise InputError(cause, loaded.origins.get(nearest, Location(name)))
 
 
-def _path(queue: str) -> Path:
+def queue_path(queue: str) -> Path:
     return (ROOT, *(part for name in queue.split(".")[1:] for part in ("queues", name)))
 
 
@@ -46,7 +46,7 @@ def policy_problems(config: Config) -> Iterator[tuple[Path, str]]:
     default = config.defaults.policy
     for name, queue in config.walk():
         if queue.policy == "fifo" and (name == ROOT or not queue.is_leaf):
-            yield (*_path(name), "policy"), f"{name} is a parent, and only a leaf queue can use fifo"
+            yield (*queue_path(name), "policy"), f"{name} is a parent, and only a leaf queue can use fifo"
         if (queue.policy or default) != "fair":
             continue
         for child_name, child in queue.queues.items():
@@ -56,7 +56,7 @@ def policy_problems(config: Config) -> Iterator[tuple[Path, str]]:
                 else:
                     fix = f"give {name} `policy: drf`, or {name}.{child_name} `policy: fair`"
                 yield (
-                    (*_path(f"{name}.{child_name}"), "policy"),
+                    (*queue_path(f"{name}.{child_name}"), "policy"),
                     f"{name}.{child_name} cannot use {policy} under {name}, which uses fair"
                     f"{'' if queue.policy else ' by default'} and so shares only memory: {fix}",
                 )
@@ -80,4 +80,4 @@ def _quotas(config: Config) -> Iterator[tuple[Path, Quota]]:
     for name, queue in config.walk():
         for field in ("min", "max", "max_child", "max_container"):
             if (quota := getattr(queue, field)) is not None:
-                yield (*_path(name), field), quota
+                yield (*queue_path(name), field), quota

@@ -7,7 +7,7 @@ from typing import Any, Final
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from yarnsim.model.errors import InputError, Location
+from yarnsim.model.errors import InputError, Location, UnreadableError
 from yarnsim.model.limits import MAX_YAML_ALIASED, MAX_YAML_BYTES, MAX_YAML_DEPTH
 
 UNTAGGED: Final = "?"
@@ -62,7 +62,7 @@ def located(content: bytes, name: str) -> Iterator[None]:
         raise _syntax_error(error, content, name) from None
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
-        raise InputError(f"not UTF-8 text: {error.reason}", Location(name, line)) from None
+        raise UnreadableError(f"not UTF-8 text: {error.reason}", Location(name, line)) from None
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, name: str) -> InputError:
@@ -75,7 +75,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, name: str) -> Inp
             cause = "YAML is indented with spaces, and this line has a tab"
         elif number >= line - 1 and "\N{NO-BREAK SPACE}".encode() in text.partition(b"#")[0]:
             cause = f"not valid YAML: line {number} has a no-break space, where a plain one is needed"
-    return InputError(cause, Location(name, line))
+    return UnreadableError(cause, Location(name, line))
 
 
 def compose(content: bytes, name: str) -> Node:

@@ -18,6 +18,7 @@ class Note(Struct, frozen=True):
 
     message: str
     location: Location | None = None
+    rule: str = ""  # the name under which `check` reports it, if it is a fault of the file
 
     def __str__(self) -> str:
         return self.message if self.location is None else f"{self.location}: {self.message}"
@@ -33,6 +34,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return str(Note(self.cause, self.location))
+
+
+class UnreadableError(InputError):
+    """A file that is not even well-formed, or is of another kind."""
 
 
 def did_you_mean(name: str, valid: Iterable[str]) -> str:

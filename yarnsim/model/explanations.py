@@ -77,6 +77,7 @@ class Situation(Struct, frozen=True, kw_only=True):
     is_strict: bool
     misses: int
     is_noticed: bool  # an update has seen the request
+    is_below_share: bool
     apps_ahead: int  # in its leaf's order
     own_reservations: int
     nodes: NodeTally

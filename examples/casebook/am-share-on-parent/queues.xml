@@ -1,0 +1,7 @@
+<allocations>
+  <queue name="team">
+    <maxAMShare>0.3</maxAMShare>
+    <queue name="a"/>
+    <queue name="b"/>
+  </queue>
+</allocations>

@@ -1,0 +1,6 @@
+scheduler:
+  containers_per_heartbeat: 2
+
+root:
+  queues:
+    jobs: {}

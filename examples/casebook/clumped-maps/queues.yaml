@@ -1,0 +1,6 @@
+scheduler:
+  containers_per_heartbeat: unlimited
+
+root:
+  queues:
+    jobs: {}

@@ -1,0 +1,4 @@
+root:
+  queues:
+    jobs:
+      max_apps: 3

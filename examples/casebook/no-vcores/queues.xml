@@ -1,0 +1,6 @@
+<allocations>
+  <queue name="main"/>
+  <queue name="small">
+    <maxResources>5%</maxResources>
+  </queue>
+</allocations>

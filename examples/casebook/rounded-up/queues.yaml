@@ -1,0 +1,6 @@
+scheduler:
+  min_allocation: 512 MiB
+
+root:
+  queues:
+    hive: {}

@@ -1,0 +1,5 @@
+root:
+  queues:
+    prod: {}
+    adhoc:
+      weight: 0.01

@@ -1,0 +1,1 @@
+"""Finds what Hadoop would refuse or drop in a queue file, and settings that defeat themselves."""

@@ -1,0 +1,134 @@
+"""Why capacity sat idle while work was pending, from looks at instants spread over the run."""
+
+from collections import Counter, defaultdict
+from typing import Final
+
+from msgspec import Struct
+
+from yarnsim.analysis.phrases import listed, percent, size
+from yarnsim.analysis.playing import collector_paused
+from yarnsim.analysis.why.causes import cause_name
+from yarnsim.formats.units import format_duration
+from yarnsim.model.explanations import Cause
+from yarnsim.model.queues import ROOT
+from yarnsim.model.scenario import Scenario
+from yarnsim.model.states import AppState
+from yarnsim.model.values import MEMORY
+from yarnsim.simulation import inspection
+from yarnsim.simulation.explaining.idling import idle_by_cause, rounded_up
+from yarnsim.simulation.player import Player
+
+SAMPLES: Final = 500
+_GOLDEN: Final = 0.6180339887498949  # spreads the instants within their strides, so that none keeps step with a rhythm
+_APPS_NAMED: Final = 5
+_IDLE_NAMES: Final[dict[Cause, str]] = {
+    "no_room": "pieces with too little {} for what was pending",
+    "reserved": "nodes reserved for large containers",
+    "locality": "requests that held out for other nodes",
+    "turn": "the wait for the next heartbeat",
+}
+
+_Size = tuple[tuple[str, int], ...]
+
+
+class Idle(Struct, frozen=True, kw_only=True):
+    cause: Cause
+    subject: str
+    text: str
+    part: dict[str, float]  # by type, of capacity x time
+
+
+class Rounding(Struct, frozen=True, kw_only=True):
+    """Capacity that containers held without having asked for it."""
+
+    asked: dict[str, int]
+    granted: dict[str, int]
+    part: dict[str, float]
+    text: str
+
+
+class ClusterAnswer(Struct, frozen=True, kw_only=True):
+    headline: str
+    until: int
+    samples: int
+    utilization: dict[str, float]
+    idle: list[Idle]  # the largest first
+    rounding: list[Rounding]
+    worst_apps: list[str]  # those that did not finish, or waited longest to start
+
+
+def explain_cluster(scenario: Scenario) -> ClusterAnswer:
+    with collector_paused():
+        whole = Player(scenario)
+        whole.play()
+        sim, end = whole.simulation, whole.now
+        used = next(queue for queue in inspection.queue_states(sim) if queue.name == ROOT).used_area
+        areas = inspection.capacity_area(sim)
+        times = sorted({int((index + index * _GOLDEN % 1) * end / SAMPLES) for index in range(SAMPLES)})
+        idle, rounding = _sample(scenario, times)
+        utilization = {kind: used[kind] / area if area else 0.0 for kind, area in areas.items()}
+        return ClusterAnswer(
+            headline=_headline(end, utilization, idle),
+            until=end,
+            samples=len(times),
+            utilization=utilization,
+            idle=idle,
+            rounding=rounding,
+            worst_apps=_worst(inspection.app_states(sim), end),
+        )
+
+
+def _sample(scenario: Scenario, times: list[int]) -> tuple[list[Idle], list[Rounding]]:
+    player = Player(scenario)
+    capacity: Counter[str] = Counter()
+    idle: dict[tuple[Cause, str], Counter[str]] = defaultdict(Counter)
+    rounded: Counter[tuple[_Size, _Size]] = Counter()
+    for time in times:
+        player.play_until(time)
+        capacity.update(inspection.capacity(player.simulation))
+        for key, amounts in idle_by_cause(player.simulation).items():
+            idle[key].update(amounts)
+        for asked, granted, count in rounded_up(player.simulation):
+            rounded[tuple(asked.items()), tuple(granted.items())] += count
+
+    def parts(amounts: dict[str, int]) -> dict[str, float]:
+        return {kind: amounts[kind] / whole if whole else 0.0 for kind, whole in capacity.items()}
+
+    causes = [
+        Idle(cause=cause, subject=subject, text=_idle_name(cause, subject), part=parts(amounts))
+        for (cause, subject), amounts in idle.items()
+    ]
+    roundings = [
+        Rounding(
+            asked=dict(asked),
+            granted=dict(granted),
+            part=parts({kind: (each - dict(asked)[kind]) * count for kind, each in granted}),
+            text=f"{size(dict(asked))} granted as {size(dict(granted))}",
+        )
+        for (asked, granted), count in rounded.items()
+    ]
+    causes.sort(key=lambda each: -max(each.part.values()))
+    roundings.sort(key=lambda each: -max(each.part.values()))
+    return causes, roundings
+
+
+def _idle_name(cause: Cause, subject: str) -> str:
+    return _IDLE_NAMES[cause].format(subject) if cause in _IDLE_NAMES else cause_name(cause, subject)
+
+
+def _headline(end: int, utilization: dict[str, float], idle: list[Idle]) -> str:
+    used = listed([f"{percent(part)} of its {kind}" for kind, part in utilization.items()], len(utilization))
+    start = f"Over {format_duration(end)} the cluster used {used}."
+    wanted = sum(each.part[MEMORY] for each in idle)
+    if not wanted:
+        return f"{start} No memory sat idle while work was pending."
+    first = max(idle, key=lambda each: each.part[MEMORY])
+    idled = f"About {percent(wanted)} of the memory sat idle while work was pending"
+    return f"{start} {idled}, above all because of {first.text}."
+
+
+def _worst(apps: list[AppState], end: int) -> list[str]:
+    def badness(app: AppState) -> tuple[bool, int]:
+        return app.phase != "finished", (end if app.started is None else app.started) - app.submitted
+
+    return [app.name for app in sorted(apps, key=badness, reverse=True)[:_APPS_NAMED]]

@@ -1,0 +1,107 @@
+"""Tries changes of setting by replaying with them, and says what they did to the app and to everyone."""
+
+from collections.abc import Iterable
+from itertools import islice
+from math import inf
+from typing import Final
+
+from msgspec.structs import replace
+
+from yarnsim.analysis.changes import with_setting
+from yarnsim.analysis.phrases import counted, listed
+from yarnsim.analysis.rough import rough_duration
+from yarnsim.analysis.why.answers import Outcome, Proposal
+from yarnsim.analysis.why.remedies import Changes
+from yarnsim.formats.units import format_duration
+from yarnsim.model.errors import InputError
+from yarnsim.model.queues import Config
+from yarnsim.model.scenario import Scenario
+from yarnsim.model.states import AppState
+from yarnsim.model.steps import Reload
+from yarnsim.simulation import inspection
+from yarnsim.simulation.player import Player
+
+_MOST_TRIED: Final = 3
+
+
+def outcome_of(apps: list[AppState], number: int) -> Outcome:
+    app = apps[number]
+    completions = [each.ended - each.submitted for each in apps if each.phase == "finished" and each.ended is not None]
+    return Outcome(
+        phase=app.phase,
+        wait_ms=None if app.started is None else app.started - app.submitted,
+        completion_ms=app.ended - app.submitted if app.phase == "finished" and app.ended is not None else None,
+        containers=app.containers,
+        finished=len(completions),
+        mean_completion_ms=round(sum(completions) / len(completions)) if completions else None,
+        preempted=sum(each.preempted for each in apps),
+    )
+
+
+def try_changes(scenario: Scenario, number: int, before: Outcome, candidates: Iterable[Changes]) -> list[Proposal]:
+    """Those that help come first."""
+    proposals = []
+    for changes in islice(candidates, _MOST_TRIED):
+        try:
+            player = Player(_changed(scenario, changes))
+        except InputError:  # no legal file says that
+            continue
+        player.play()
+        after = outcome_of(inspection.app_states(player.simulation), number)
+        settings = listed([f"{name} at {value}" for name, value in changes.items()], len(changes))
+        text = f"With {settings}, {_for_app(before, after)}.{_for_everyone(before, after)}"
+        helps = _rank(after) < _rank(before)
+        proposals.append(Proposal(changes=changes, text=text, before=before, after=after, helps=helps))
+    return sorted(proposals, key=lambda proposal: not proposal.helps)
+
+
+def _changed(scenario: Scenario, changes: Changes) -> Scenario:
+    """The changes outlast the scenario's reloads."""
+
+    def change(config: Config) -> Config:
+        for name, value in changes.items():
+            config = with_setting(config, name, value, declare=True)
+        return config
+
+    steps = (
+        replace(step, queues=change(step.queues)) if type(step) is Reload and step.queues is not None else step
+        for step in scenario.steps
+    )
+    return replace(scenario, config=change(scenario.config), steps=tuple(steps))
+
+
+def _rank(outcome: Outcome) -> tuple[float, ...]:
+    completion, wait = (inf if time is None else time for time in (outcome.completion_ms, outcome.wait_ms))
+    return completion, outcome.phase in ("rejected", "failed"), -outcome.containers, wait
+
+
+def _for_app(before: Outcome, after: Outcome) -> str:
+    effects = []
+    if after.wait_ms != before.wait_ms:
+        effects.append(_moved("starts", before.wait_ms, after.wait_ms))
+    if after.completion_ms != before.completion_ms:
+        effects.append(_moved("finishes", before.completion_ms, after.completion_ms))
+    elif after.containers != before.containers:
+        effects.append(f"ends up with {counted(after.containers, 'container')} instead of {before.containers:,}")
+    elif after.phase != before.phase:
+        effects.append(f"ends up {after.phase} instead of {before.phase}")
+    return f"it {', and '.join(effects)}" if effects else "nothing changes for it"
+
+
+def _moved(verb: str, before: int | None, after: int | None) -> str:
+    if after is None:
+        return f"never {verb}"
+    return f"{verb} after {format_duration(after)} instead of {'never' if before is None else format_duration(before)}"
+
+
+def _for_everyone(before: Outcome, after: Outcome) -> str:
+    effects = []
+    old, new = before.mean_completion_ms, after.mean_completion_ms
+    if after.finished != before.finished:
+        effects.append(f"the number that finish goes from {before.finished:,} to {after.finished:,}")
+    elif old is not None and new is not None and after.finished > 1:
+        change = "stays" if old == new else f"goes from {rough_duration(old / 1000)} to"
+        effects.append(f"the mean completion time {change} {rough_duration(new / 1000)}")
+    if after.preempted != before.preempted:
+        effects.append(f"preempted containers go from {before.preempted:,} to {after.preempted:,}")
+    return f" Over all apps, {', and '.join(effects)}." if effects else ""
