@@ -42,7 +42,7 @@ def rounded(scheduler: Scheduler, amounts: Amounts, queue: Queue | None) -> Amou
         amount, step = max(result[kind], tuning.min_allocation[kind]), tuning.increment[kind]
         if step > 0:
             amount = (amount + step - 1) // step * step
-        result[kind] = max(min(amount, _largest(scheduler, queue, kind)), 0)
+        result[kind] = min(amount, _largest(scheduler, queue, kind))  # even -1 vcores, which Hadoop then grants
     return result
 
 

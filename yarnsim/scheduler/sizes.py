@@ -45,6 +45,9 @@ class _Scale:
     """For one resource type, the bits that an amount is enough for, as a table."""
 
     def __init__(self, floors: dict[int, int]) -> None:
+        # Hadoop can round an ask to -1 vcores, which then leaves its node that much short.
+        self.bits_below_zero: i64 = sum(1 << bit for bit, floor in floors.items() if floor < 0)
+        floors = {bit: max(floor, 0) for bit, floor in floors.items()}
         self.shift: i64 = 0
         highest = max(floors.values(), default=0)
         while highest >> self.shift >= _LONGEST_TABLE or (
@@ -61,7 +64,7 @@ class _Scale:
 
     def bits(self, amount: i64) -> i64:
         if amount < 0:
-            return 0
+            return self.bits_below_zero
         return self.masks[min(amount >> self.shift, self.last)]
 
 
@@ -115,7 +118,7 @@ class SizeIndex:
             return -1.0
         distance = 0.0
         for kind in range(len(floor)):
-            distance += abs(float(floor[kind] - amounts[kind])) / float(max(floor[kind], amounts[kind]) + 1)
+            distance += abs(float(floor[kind] - amounts[kind])) / float(max(floor[kind], amounts[kind], 1))
         return distance
 
     def _rebuild_scales(self) -> None:
