@@ -24,6 +24,11 @@ class Options(TypedDict, total=False):
     seed: int | None
     form: str | None  # --from
     assume: Mapping[str, object]
+    window: str | None
+    scale: float | None
+    map_queue: Mapping[str, str]
+    map_user: Mapping[str, str]
+    groups: FileName | None
 
 
 def load(workload: FileName, **options: Unpack[Options]) -> LoadedScenario:

@@ -43,11 +43,12 @@ def test_jobs_are_spread_over_the_leaves_and_are_the_same_work_under_any_queues(
         TRACE.replace("\t", "   "),
         TRACE.replace("\n", "\tinputPath1\t\t\n"),
         "Facebook 2009\nname\tsubmit\tgap\tinput\tshuffle\toutput\n" + TRACE,
+        TRACE.replace(str(2**28 + 1), "268.435.457"),
         TRACE + "Total\t70\t65\t9\t9\t109",
         "".join(reversed(TRACE.splitlines(keepends=True))),
         gzip.compress(TRACE.encode(), mtime=0),
     ],
-    ids=["windows", "commas", "semicolons", "spaces", "paths", "headings", "totals", "unsorted", "gzip"],
+    ids=["windows", "commas", "semicolons", "spaces", "paths", "headings", "thousands", "totals", "unsorted", "gzip"],
 )
 def test_other_ways_of_saving_give_the_same_jobs(text):
     assert load(text).scenario == load(TRACE).scenario
@@ -59,7 +60,7 @@ def test_other_ways_of_saving_give_the_same_jobs(text):
         ("job2\t70\t5\t1", "expected the columns"),
         ("job2\t70\t5\tlots\t0\t0", "input bytes: 'lots' is not a number"),
         ("job2\t70\t5\t1\t-1\t0", "shuffle bytes: -1 is negative"),
-        ("job2\t70\t5\t740.773\t0\t0", "no separator of thousands"),
+        ("job2\t70\t5\t740.77\t0\t0", "input bytes: 740.77 is not a whole number"),
         ("job2\t70\t5\t1e25\t0\t0", "too large"),
         ("job0\t70\t5\t1\t0\t0", "also used on line 1"),
     ],

@@ -115,6 +115,8 @@ def describe_step(step: steps.Step) -> str:
             return "reload the queues" + (f" from a file that is refused: {step.problem}" if step.problem else "")
         case steps.SetTradeoff():
             return f"set the tradeoff to {step.value:g}"
+        case steps.Mark():
+            return "mark the start or the end of the time that the summary covers"
         case steps.Show():
             return "show the queues"
     given = {key: value for key, value in asdict(step).items() if value is not None}

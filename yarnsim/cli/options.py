@@ -25,10 +25,10 @@ def run_options(action: _Action) -> _Action:
     @config_options
     @click.option("--nodes", type=int, metavar="N", help="The number of nodes.")
     @click.option("--node-size", metavar="SIZE", help="Their size, as in '128 GiB, 48 vcores'.")
-    @click.option("--cluster", metavar="FILE", help="A YAML file of node groups, instead of --nodes.")
+    @click.option("--cluster", metavar="FILE", help="Node groups in YAML, or SLS's or YARN's list of nodes.")
     @click.option("--tradeoff", type=float, metavar="X", help="From 1 (fair, as Hadoop) to 0 (pure packing).")
     @click.option("--seed", type=int, metavar="N", help="The seed of all that is drawn at random.")
-    @click.option("--from", "form", type=click.Choice(list(READERS)), help="The file's format, if it is in doubt.")
+    @click.option("--from", "form", metavar="FORMAT", help=f"If the format is in doubt: {', '.join(READERS)}.")
     @click.option(
         "--assume",
         multiple=True,
@@ -36,6 +36,21 @@ def run_options(action: _Action) -> _Action:
         callback=_pairs,
         help="What a trace leaves out, as in map_duration=30s. A run prints the keys and their defaults.",
     )
+    @click.option(
+        "--window", metavar="START..END", help="Only this time, as in 2h..6h, or with dates if there are any."
+    )
+    @click.option("--scale", type=float, metavar="X", help="So many times the jobs, in the same time.")
+    @click.option(
+        "--map-queue",
+        multiple=True,
+        metavar="QUEUE=LEAF",
+        callback=_pairs,
+        help="Send a queue's jobs to a leaf of --queues. Both may have wildcards, as in 'etl_*=prod.etl'.",
+    )
+    @click.option(
+        "--map-user", multiple=True, metavar="USER=LEAF", callback=_pairs, help="The same, for a user's jobs."
+    )
+    @click.option("--groups", metavar="FILE", help="Users' groups: placement rules and ACLs then apply to a trace.")
     @wraps(action)
     def with_options(**arguments: Any) -> Any:
         options = RunOptions(**{name: arguments.pop(name) for name in RunOptions.__struct_fields__})
@@ -44,8 +59,10 @@ def run_options(action: _Action) -> _Action:
     return with_options
 
 
-def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    pairs = [(key.strip(), value.strip()) for key, _, value in (each.partition("=") for each in given)]
+def _pairs(_context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """A key's value may have an equals sign, and so may a user's name, but not a queue's."""
+    split = str.partition if parameter.name == "assume" else str.rpartition
+    pairs = [(key.strip(), value.strip()) for key, _, value in (split(each, "=") for each in given)]
     if not all(key and value for key, value in pairs):
-        raise click.BadParameter("expected KEY=VALUE, as in map_duration=30s")
+        raise click.BadParameter(f"expected {parameter.metavar}")
     return dict(pairs)

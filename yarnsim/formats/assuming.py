@@ -1,15 +1,18 @@
 """What is assumed where a trace is silent. A reader states it as a Struct, whose fields `--assume` overrides."""
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec import inspect as types
 
 from yarnsim.formats import units
 from yarnsim.model.errors import InputError
+from yarnsim.model.limits import MAX_BYTES
 
 M = TypeVar("M", bound=Struct)
+
+ByteSize = Annotated[int, Meta(ge=1, le=MAX_BYTES, extra={"unit": "bytes"})]
 
 _FORMATTERS: dict[str, Any] = {
     "bytes": units.format_bytes,
@@ -30,10 +33,14 @@ def read_mapping(assume: Mapping[str, object], model: type[M]) -> M:
 
 
 def describe_mapping(why: str, mapping: Struct) -> str:
-    struct = types.type_info(type(mapping))
+    return f"{why}, so: {describe_fields(mapping, mapping.__struct_fields__)} (--assume KEY=VALUE)"
+
+
+def describe_fields(record: Struct, names: Collection[str]) -> str:
+    struct = types.type_info(type(record))
     assert isinstance(struct, types.StructType)
-    values = (f"{field.name}={_written(getattr(mapping, field.name), field.type)}" for field in struct.fields)
-    return f"{why}, so: {'; '.join(values)} (--assume KEY=VALUE)"
+    named = (field for field in struct.fields if field.name in names)
+    return "; ".join(f"{field.name}={_written(getattr(record, field.name), field.type)}" for field in named)
 
 
 def _written(value: Any, kind: types.Type) -> str:
@@ -42,6 +49,8 @@ def _written(value: Any, kind: types.Type) -> str:
         kind = next((each for each in kind.types if isinstance(each, types.Metadata)), kind)
     if value is None:
         return "null"
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, tuple):
         return f"[{', '.join(_written(item, kind) for item in value)}]"
     if not isinstance(value, Struct):

@@ -1,9 +1,12 @@
 """Settles a run's cluster, from its options, its workload, or what suits the jobs."""
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
+from yarnsim.formats.contents import Input
+from yarnsim.formats.readers import HEAD_BYTES
 from yarnsim.formats.run_options import RunOptions
-from yarnsim.formats.source import Resolver
+from yarnsim.formats.source import Resolver, read_at_most
 from yarnsim.formats.suiting import TARGET_LOAD, USUAL_NODE, suitable_count, suitable_node
 from yarnsim.formats.units import format_resources, parse_resources
 from yarnsim.model.errors import InputError
@@ -21,9 +24,7 @@ def choose_cluster(
 ) -> tuple[tuple[NodeGroup, ...], list[str]]:
     """The cluster, and what was assumed about it. `own` is the one that the workload describes."""
     if options.cluster is not None:
-        from yarnsim.formats.yaml_inputs import read_cluster
-
-        return read_cluster(resolver.read(options.cluster, MAX_YAML_BYTES), options.cluster), []
+        return _read_cluster(options.cluster, resolver, usual_node)
     if own and not options.sets_cluster:
         return own, []
     assumed = []
@@ -35,8 +36,8 @@ def choose_cluster(
         assumed.append(f"each node has {format_resources(size)}{like} (--node-size)")
     count = options.nodes or sum(group.count for group in own)
     if not count:
-        count = suitable_count(jobs, size)
-        assumed.append(f"{count:,} nodes, enough to keep the mean load under {TARGET_LOAD:.0%} (--nodes)")
+        count, load = suitable_count(jobs, size)
+        assumed.append(f"{count:,} nodes, enough to keep the {load} under {TARGET_LOAD:.0%} (--nodes)")
     return (NodeGroup(count=count, resources=size),), assumed
 
 
@@ -46,6 +47,21 @@ def cluster_of(nodes: Sequence[AddNode]) -> tuple[NodeGroup, ...]:
         return (NodeGroup(count=len(nodes), resources=nodes[0].resources),) if nodes else ()
     except ValueError:  # its first node is no pattern for others
         return (NodeGroup(count=len(nodes), resources=USUAL_NODE),)
+
+
+def _read_cluster(
+    name: str, resolver: Resolver, usual_node: dict[str, int] | None
+) -> tuple[tuple[NodeGroup, ...], list[str]]:
+    from yarnsim.formats.traces import nodes
+    from yarnsim.formats.yaml_inputs import read_cluster
+
+    with resolver.open(name) as stream:
+        head = stream.read(HEAD_BYTES).removeprefix(BOM_UTF8)
+        stream.seek(0)
+        if not nodes.recognises(head):
+            return read_cluster(read_at_most(stream, name, MAX_YAML_BYTES), name), []
+        cluster, notes = nodes.read_nodes(Input(name=name, stream=stream, seed=0, assume={}), head, usual_node)
+        return cluster, list(map(str, notes))
 
 
 def _parse_node_size(text: str) -> dict[str, int]:

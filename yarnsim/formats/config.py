@@ -19,6 +19,10 @@ def load_config(
     if name is None:
         return with_site(LoadedConfig(Config()), site, resolver)
     content = resolver.read(name)
+    if b"yarn.scheduler.capacity." in content or b"partitions:" in content:
+        from yarnsim.formats.strangers import refuse_foreign_queues
+
+        refuse_foreign_queues(content, name)
     if not is_xml(content):
         return checked(with_site(read_queue_file(content, name), site, resolver), name, resource_types)
     base = load_config(None, resolver, site)

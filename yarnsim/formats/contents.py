@@ -33,5 +33,7 @@ class Trace(Struct, frozen=True, kw_only=True):
     other_lines: dict[tuple[str, ...], int] = {}  # of its datasets and events, by their paths
     queues: str | LoadedConfig | None = None
     node_size: dict[str, int] | None = None  # the nodes that suit it, if it has no cluster
+    settings: Mapping[str, object] = {}  # the scheduler's settings that suit it, if there is no queue file
+    epoch: int | None = None  # when its clock is 0, in milliseconds since 1970, if it has dates
     assumptions: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()

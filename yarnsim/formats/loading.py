@@ -1,10 +1,11 @@
 """From a script, a workload or a trace, and a run's options, to a Scenario."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from yarnsim.formats.config import checked, load_config, parse_config, with_site
 from yarnsim.formats.contents import Script, Trace
@@ -19,7 +20,7 @@ from yarnsim.model.scenario import Scenario, StepError, resource_types_of
 from yarnsim.model.steps import AddNode, AnyStep, Reload, SetTradeoff, Step, Submit
 
 if TYPE_CHECKING:  # a script has no need to import it
-    from yarnsim.model.workload import NodeGroup
+    from yarnsim.model.workload import NodeGroup, Workload
 
 
 class LoadedScenario(Struct, frozen=True, kw_only=True):
@@ -32,16 +33,36 @@ class LoadedScenario(Struct, frozen=True, kw_only=True):
     locate: Callable[[int], Location | None]  # where the step at a position was written
 
 
+class LoadedWorkload(Struct, frozen=True, kw_only=True):
+    workload: "Workload"  # with its cluster, and without generators
+    queues: Config | None  # None: those that suit any workload
+    assumptions: tuple[str, ...]
+    notes: tuple[Note, ...]
+
+
 def load_scenario(name: str, resolver: Resolver, options: RunOptions | None = None) -> LoadedScenario:
-    options = options or RunOptions()
-    form, contents = read_input(name, resolver, options.form, options.seed or 0, options.assume)
-    kind = "script" if isinstance(contents, Script) else "workload" if form == "yaml" else form
-    if options.assume and kind in ("script", "workload"):
-        raise InputError(f"--assume is for what a trace leaves out, and this is a {kind}", Location(name))
-    assembly = _Assembly(name, resolver, options)
+    assembly = _Assembly(name, resolver, options or RunOptions())
+    kind, contents = assembly.read()
     if isinstance(contents, Script):
         return assembly.from_script(contents)
-    return assembly.from_trace(contents, kind)
+    return assembly.from_workload(*assembly.settle(contents), kind, contents.other_lines)
+
+
+def load_workload(name: str, resolver: Resolver, options: RunOptions) -> LoadedWorkload:
+    """Any workload or trace as one of our own, which needs no options to give the same run."""
+    assembly = _Assembly(name, resolver, options)
+    _, contents = assembly.read()
+    if isinstance(contents, Script):
+        raise InputError("this is a script, which has steps and no jobs", Location(name))
+    workload, loaded = assembly.settle(contents)
+    config = loaded.config if options.tradeoff is None else replace(loaded.config, tradeoff=options.tradeoff)
+    is_usual = not (assembly.queues_name or contents.queues or contents.settings or options.site)
+    return LoadedWorkload(
+        workload=workload,
+        queues=None if is_usual and options.tradeoff is None else config,
+        assumptions=tuple(assembly.assumptions),
+        notes=(*loaded.notes, *assembly.notes),
+    )
 
 
 class _Assembly:
@@ -54,6 +75,18 @@ class _Assembly:
         self.notes: list[Note] = []
         self.queues_name = options.queues
         self.reloads: dict[str, Reload] = {}
+        self.lines: dict[str, int] = {}  # of the jobs
+
+    def read(self) -> tuple[str, Script | Trace]:
+        options = self.options
+        form, contents = read_input(self.name, self.resolver, options.form, options.seed or 0, options.assume)
+        kind = "script" if isinstance(contents, Script) else "workload" if form in ("yaml", "workload") else form
+        if options.assume and kind in ("script", "workload"):
+            raise InputError(f"--assume is for what a trace leaves out, and this is a {kind}", Location(self.name))
+        if options.reshapes and kind == "script":
+            cause = "--window, --scale, --groups and the mappings are for workloads and traces, and this is a script"
+            raise InputError(cause, Location(self.name))
+        return kind, contents
 
     def from_script(self, script: Script) -> LoadedScenario:
         """A script means what it means to Hadoop, so where it is silent Hadoop's defaults hold."""
@@ -85,37 +118,41 @@ class _Assembly:
             nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
         return self._finish("script", loaded, nodes, steps, lambda index: script.line_of(replaced + index))
 
-    def from_trace(self, trace: Trace, kind: str) -> LoadedScenario:
+    def settle(self, trace: Trace) -> tuple["Workload", LoadedConfig]:
+        """The workload with all that the run's options and its own generators make of it, and its queues."""
         from yarnsim.formats.clusters import choose_cluster
+        from yarnsim.formats.settling import all_jobs, describe_placing, reshaped
         from yarnsim.formats.suiting import suitable_config
-        from yarnsim.model.generating import JobMaker, job_steps, node_steps
-        from yarnsim.model.happenings import happenings
 
-        workload, options = trace.workload, self.options
-        self.seed = workload.seed if options.seed is None else options.seed
+        own, options = trace.workload, self.options
+        self.seed = own.seed if options.seed is None else options.seed
         self.notes += trace.notes
-        jobs, lines, maker = list(workload.jobs), dict(trace.lines), JobMaker(self.seed)
-        for generator in workload.generators:
-            line = trace.lines[generator.name]
-            try:
-                made = maker.jobs(generator)
-            except InputError as error:
-                raise InputError(error.cause, Location(self.name, line)) from None
-            if taken := next((job.name for job in made if job.name in trace.lines), None):
-                raise InputError(f"the name {taken!r} is also used on line {lines[taken]}", Location(self.name, line))
-            jobs += made
-            lines |= {job.name: line for job in made}
-        cluster, self.assumptions = choose_cluster(options, self.resolver, workload.cluster, jobs, trace.node_size)
+        jobs, self.lines = all_jobs(trace, self.name, self.seed)
+        # The cluster suits the jobs as they came, or it would grow with a scaled load.
+        cluster, self.assumptions = choose_cluster(options, self.resolver, own.cluster, jobs, trace.node_size)
         self.assumptions += trace.assumptions
         loaded = self._given_config(trace.queues, [kind for group in cluster for kind in group.resources])
+        leaves = None if loaded is None else loaded.config.leaves()
+        jobs, window, said = reshaped(jobs, trace, options, self.resolver, leaves, self.seed)
+        self.assumptions += said
         if loaded is None:
-            loaded = with_site(LoadedConfig(suitable_config(jobs, cluster)), options.site, self.resolver)
-            self._say_suited(loaded.config)
-        leaves = tuple(loaded.config.leaves())
-        if len(leaves) > 1 and any(job.queue is None for job in jobs):
-            self.assumptions.append(f"the trace names no queues, so jobs are spread over the {len(leaves)} leaves")
-        if options.seed is None and not workload.seed:
+            suited = LoadedConfig(suitable_config(jobs, cluster, trace.settings))
+            loaded = with_site(suited, options.site, self.resolver)
+            self._say_suited(loaded.config, trace.settings)
+        else:
+            self.assumptions += describe_placing(jobs, leaves or ())
+        if options.seed is None and not own.seed:
             self.assumptions.append("seed 0 for heartbeat phases and all that is drawn (--seed)")
+        return replace(own, seed=self.seed, cluster=cluster, jobs=tuple(jobs), generators=(), window=window), loaded
+
+    def from_workload(
+        self, workload: "Workload", loaded: LoadedConfig, kind: str, other_lines: dict[tuple[str, ...], int]
+    ) -> LoadedScenario:
+        from yarnsim.model.generating import job_steps, node_steps
+        from yarnsim.model.happenings import happenings
+
+        options, cluster, jobs, lines = self.options, workload.cluster, workload.jobs, self.lines
+        leaves = tuple(loaded.config.leaves())
         try:
             nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
             others = happenings(workload, cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
@@ -127,7 +164,7 @@ class _Assembly:
             step = steps[index]
             if isinstance(step, Submit):
                 return lines.get(step.app)
-            return next((trace.other_lines.get(each.origin) for each in others if each.step is step), None)
+            return next((other_lines.get(each.origin) for each in others if each.step is step), None)
 
         return self._finish(kind, loaded, nodes, steps, line_of)
 
@@ -148,14 +185,19 @@ class _Assembly:
             )
         return loaded
 
-    def _say_suited(self, config: Config) -> None:
+    def _say_suited(self, config: Config, settings: Mapping[str, object]) -> None:
+        from yarnsim.formats.assuming import describe_fields
+
         leaves = config.leaves()
         tree = f"one queue, {leaves[0]}" if len(leaves) == 1 else f"the {len(leaves)} queues that the jobs name"
         self.assumptions.append(
             f"{tree}, under drf, with equal weights and no limits but an AM share of 0.5 (--queues)"
         )
         largest = format_resources(config.scheduler.max_allocation)
-        others = "Hadoop's defaults, such as one container per heartbeat (--site)"
+        if settings:
+            largest += f", and {describe_fields(config.scheduler, settings)}"
+        example = "" if "containers_per_heartbeat" in settings else ", such as one container per heartbeat"
+        others = f"Hadoop's defaults{example} (--site)"
         self.assumptions.append(
             f"containers of up to {largest}" + ("" if self.options.site else f"; other settings are {others}")
         )

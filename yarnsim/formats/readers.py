@@ -3,6 +3,7 @@
 A reader is a module with `recognises(head: bytes) -> bool` and `read(source: Input) -> Script | Trace`.
 """
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from importlib import import_module
@@ -16,13 +17,26 @@ from yarnsim.model.errors import InputError, Location, did_you_mean
 # The first to recognise a file takes it, and those after it are never imported.
 READERS: Final = {
     "jsonl": "yarnsim.formats.script",
-    "swim": "yarnsim.formats.swim",
+    "workload": "yarnsim.formats.workload_lines",
+    "spark": "yarnsim.formats.traces.spark",
+    "rumen": "yarnsim.formats.traces.rumen",
+    "sls": "yarnsim.formats.traces.sls",
+    "synth": "yarnsim.formats.traces.synth",
+    "rm-apps": "yarnsim.formats.traces.rm_apps",
+    "rm-log": "yarnsim.formats.traces.app_summary",
+    "elektron": "yarnsim.formats.traces.elektron",
     "dax": "yarnsim.formats.workflows.dax",
     "wfformat": "yarnsim.formats.workflows.wfformat",
+    "alibaba": "yarnsim.formats.traces.alibaba",
+    "csv": "yarnsim.formats.traces.job_table",
+    "yarn-simulator": "yarnsim.formats.traces.yarn_simulator",
+    "swim": "yarnsim.formats.traces.swim",
     "yaml": "yarnsim.formats.yaml_inputs",
 }
 
-_HEAD_BYTES: Final = 65_536
+# YAML's reader takes nearly anything, so it comes last, unless the file is plainly one of ours.
+_OUR_YAML: Final = rb"(?m)^(?:steps|jobs|generators|cluster|root) *: *(?:[\[{#&]|\r?$)|^[ -]*\{? *op *: "
+HEAD_BYTES: Final = 65_536
 
 
 def read_input(
@@ -33,7 +47,7 @@ def read_input(
         raise InputError(f"unknown format {form!r}" + (did_you_mean(form, READERS) or f": use {', '.join(READERS)}"))
     with resolver.open(name) as stream:
         if form is None:
-            form = _recognise(stream.read(_HEAD_BYTES).removeprefix(BOM_UTF8), name)
+            form = _recognise(stream.read(HEAD_BYTES).removeprefix(BOM_UTF8), name)
             stream.seek(0)
         return form, _reader(form).read(Input(name=name, stream=stream, seed=seed, assume=assume))
 
@@ -45,6 +59,13 @@ def _reader(form: str) -> ModuleType:
 def _recognise(head: bytes, name: str) -> str:
     if not head.strip():
         raise InputError("the file is empty", Location(name))
+    if b"\0" not in head and _reader("jsonl").recognises(head):
+        return "jsonl"
+    if b"\0" not in head and re.search(_OUR_YAML, head):
+        return "yaml"
+    from yarnsim.formats.strangers import refuse_stranger
+
+    refuse_stranger(head, name)
     if b"\0" in head:
         raise InputError("not UTF-8 text: save it as UTF-8", Location(name))
     if head.lstrip().startswith(b"<") and (b"<allocations" in head or b"<configuration" in head):

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,8 +16,9 @@ from yarnsim.model.errors import InputError, Location, Note, did_you_mean
 from yarnsim.model.limits import MAX_FILE_BYTES
 from yarnsim.model.queues import Config
 
+_ZSTD: Final = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # The standard library's module for each kind of compressed file, by its first bytes.
-_DECOMPRESSORS: Final = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_DECOMPRESSORS: Final = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x28\xb5\x2f\xfd": _ZSTD}
 
 
 class LoadedConfig(Struct, frozen=True):
@@ -57,7 +59,7 @@ class Resolver(ABC):
             try:
                 with import_module(module).open(stored) as stream:
                     yield stream
-            except (OSError, EOFError, LZMAError, ZlibError) as error:
+            except (OSError, EOFError, LZMAError, ZlibError, import_module(_ZSTD).ZstdError) as error:
                 raise InputError(f"the compressed file is damaged: {error}", Location(name)) from None
 
     def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -1,7 +1,8 @@
 """A cluster and queues that suit a workload, for a run that was given none."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from math import ceil
 from typing import Any, Final
 
@@ -34,30 +35,47 @@ def suitable_node(jobs: Sequence[Job], usual: dict[str, int]) -> dict[str, int]:
     return size
 
 
-def suitable_count(jobs: Sequence[Job], node: dict[str, int]) -> int:
-    """As many nodes as the jobs keep TARGET_LOAD busy, and enough for every queue to start an AM."""
+def suitable_count(jobs: Sequence[Job], node: dict[str, int]) -> tuple[int, str]:
+    """As many nodes as the jobs keep TARGET_LOAD busy, with room for each queue's AMs; and which load decided."""
     work: Counter[str] = Counter()
     first, last = min((job.submit for job in jobs), default=0), 0
+    changes: list[tuple[int, float]] = []  # in the nodes that were in use, as far as that is recorded
     for job in jobs:
-        length = sum(map(_longest_task, job.stages))
+        recorded = job.recorded.completion if job.recorded else None
+        length = recorded or sum(map(_longest_task, job.stages))
         last = max(last, job.submit + length)
-        for stage in job.stages:
-            time = stage.count * stage.duration if isinstance(stage.duration, int) else sum(stage.duration)
-            for kind, amount in (DEFAULT_MIN_ALLOCATION | stage.resources).items():
-                work[kind] += amount * time
-        for kind, amount in (job.am or {}).items():
-            work[kind] += amount * length
+        own = _work(job, length)
+        for kind, amount in own.items():
+            work[kind] += amount
+        if recorded:
+            in_use = max(own.get(kind, 0) / amount for kind, amount in node.items() if amount) / recorded
+            changes += ((job.submit, in_use), (job.submit + recorded, -in_use))
     queues = len({job.queue for job in jobs})
     am = largest(job.am for job in jobs if job.am)
-    needs = (
+    mean = max(
         max(work[kind] / max(last - first, 1) / TARGET_LOAD, am.get(kind, 0) * queues * _AMS_PER_QUEUE) / amount
         for kind, amount in node.items()
         if amount
     )
-    return min(max(ceil(max(needs)), _LEAST_NODES), MAX_NODES)
+    changes.sort()
+    peak = max(accumulate(change for _, change in changes), default=0) / TARGET_LOAD
+    return min(max(ceil(max(mean, peak)), _LEAST_NODES), MAX_NODES), "recorded peak" if peak > mean else "mean load"
 
 
-def suitable_config(jobs: Sequence[Job], cluster: Sequence[NodeGroup]) -> Config:
+def _work(job: Job, length: int) -> dict[str, int]:
+    """Amount x milliseconds. Executors that are not given back count for the whole job."""
+    work = {kind: amount * length for kind, amount in (job.am or {}).items()}
+    held = [(job.spark.executor, job.spark.initial_executors() * length)] if job.spark else []
+    for stage in job.stages if job.spark is None or job.spark.dynamic else ():
+        time = stage.count * stage.duration if isinstance(stage.duration, int) else sum(stage.duration)
+        held.append((stage.resources, time))
+    for size, time in held:
+        for kind, amount in (DEFAULT_MIN_ALLOCATION | size).items():
+            work[kind] = work.get(kind, 0) + amount * time
+    return work
+
+
+def suitable_config(jobs: Sequence[Job], cluster: Sequence[NodeGroup], wanted: Mapping[str, Any]) -> Config:
     """The queues that the jobs name, with equal weights under drf, and containers as large as a node."""
     tree: dict[str, Any] = {}
     for name in dict.fromkeys(job.queue or "default" for job in jobs):
@@ -67,7 +85,9 @@ def suitable_config(jobs: Sequence[Job], cluster: Sequence[NodeGroup]) -> Config
             for part in parts:
                 branch = branch.setdefault(part, {})
     most = largest([DEFAULT_MIN_ALLOCATION, *(group.resources for group in cluster)])
-    settings = Settings(max_allocation={kind: most[kind] for kind in (MEMORY, VCORES)}, user_as_default_queue=False)
+    settings = Settings(
+        max_allocation={kind: most[kind] for kind in (MEMORY, VCORES)}, user_as_default_queue=False, **wanted
+    )
     return Config(scheduler=settings, defaults=Defaults(policy="drf"), root=_queue(tree))
 
 

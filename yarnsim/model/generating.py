@@ -178,5 +178,7 @@ def _submit(job: Job, leaves: tuple[str, ...], seed: int) -> Submit:
         queue=job.queue or pick(leaves or ("default",), seed, "queue", job.name),
         am=job.am,
         stages=job.stages,
+        placed=job.placed,
+        recorded=job.recorded,
         **_behaviour_of(job),
     )

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from yarnsim.model.draws import chances, draw, exponential_gap
 from yarnsim.model.generating import node_steps
 from yarnsim.model.limits import MAX_TIME
-from yarnsim.model.steps import AddDataset, AddNode, AnyStep, DrainNode, RemoveNode, ResizeNode, SetNetwork
+from yarnsim.model.steps import AddDataset, AddNode, AnyStep, DrainNode, Mark, RemoveNode, ResizeNode, SetNetwork
 from yarnsim.model.workload import Crashes, NodeEvent, NodeGroup, Workload
 
 
@@ -30,6 +30,9 @@ def happenings(workload: Workload, cluster: tuple[NodeGroup, ...], heartbeat: in
     for index, dataset in enumerate(workload.datasets):
         fields = asdict(dataset)
         found.append(Happening(fields.pop("at"), AddDataset(**fields), ("datasets", str(index))))
+    if workload.window is not None:
+        times = (workload.window.start, workload.window.end)
+        found += [Happening(at, Mark(), ("window",)) for at in times if at is not None]
     return sorted(found, key=lambda each: each.at)
 
 

@@ -48,6 +48,13 @@ class Stage(TaskTraits, frozen=True, kw_only=True):
             raise ValueError(f"`fail` names task {max(self.fail.tasks)}, but they are numbered 0 to {self.count - 1}")
 
 
+class Recorded(Record, frozen=True, kw_only=True, gc=False):
+    """How an app fared on the real cluster, counted from its submission."""
+
+    wait: Milliseconds | None = None
+    completion: Milliseconds | None = None
+
+
 class Behaviour(Record, frozen=True, kw_only=True):
     """How an app's master behaves. A job, a generator and a `submit` step share these fields."""
 

@@ -68,6 +68,17 @@ class AppState(Struct, frozen=True, kw_only=True):
     reason: str = ""  # why it was rejected or failed
 
 
+class Totals(Struct, frozen=True, kw_only=True):
+    """What a simulation has added up by some time."""
+
+    t: int
+    submitted: int
+    granted: int
+    preempted: int
+    capacity_area: dict[str, float]
+    queues: list[QueueState]
+
+
 class Blocked(Struct, frozen=True, kw_only=True):
     """A gate's refusal: the rule that blocks, whose limit it is, and by how much."""
 

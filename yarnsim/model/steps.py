@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from yarnsim.model.jobs import Behaviour, Stage
+from yarnsim.model.jobs import Behaviour, Recorded, Stage
 from yarnsim.model.placement import Rule
 from yarnsim.model.places import DataTraits, Network, NodeTraits
 from yarnsim.model.queues import Config
@@ -66,6 +66,8 @@ class Submit(Step, Behaviour, frozen=True, kw_only=True, tag="submit"):
     queue: str = "default"
     am: Resources | None = None  # None: an unmanaged app
     stages: tuple[Stage, ...] | None = None  # None: driven by `ask` and `finish` steps
+    placed: bool = False  # its queue is settled, so no placement rule or ACL applies
+    recorded: Recorded | None = None
 
     def __post_init__(self) -> None:
         self.check(self.stages or ())
@@ -131,6 +133,10 @@ class Show(Step, frozen=True, kw_only=True, tag="show"):
     """Emits a `queue` event for every queue."""
 
 
+class Mark(Step, frozen=True, kw_only=True, tag="mark"):
+    """The summary covers the time from the first mark to the second, and the apps that were submitted in it."""
+
+
 class Expect(Step, frozen=True, kw_only=True, tag="expect"):
     """Makes a script a test. Only the fields that are given are compared."""
 
@@ -176,5 +182,6 @@ AnyStep = (
     | Reload
     | SetTradeoff
     | Show
+    | Mark
     | Expect
 )

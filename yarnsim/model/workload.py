@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from yarnsim.model.draws import Choice, Drawn
-from yarnsim.model.jobs import Behaviour, Stage, TaskTraits
+from yarnsim.model.jobs import Behaviour, Recorded, Stage, TaskTraits
 from yarnsim.model.limits import MAX_CRASHES, MAX_JOBS, MAX_NODES, MAX_TASKS
 from yarnsim.model.places import DataTraits, Network, NodeTraits
 from yarnsim.model.values import MEMORY, VCORES, Int32, Milliseconds, Name, Record, Resources
@@ -45,6 +45,8 @@ class Job(Behaviour, frozen=True, kw_only=True):
     groups: tuple[str, ...] | None = None
     am: Resources | None = None
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1)]
+    placed: bool = False  # its queue is settled, so no placement rule or ACL applies
+    recorded: Recorded | None = None
 
     def __post_init__(self) -> None:
         self.check(self.stages)
@@ -135,6 +137,17 @@ class Crashes(Record, frozen=True, kw_only=True):
             raise ValueError(f"at this rate there would be more than {MAX_CRASHES:,} crashes")
 
 
+class Window(Record, frozen=True, kw_only=True):
+    """The time that the summary covers. Jobs from before it are there to warm the cluster up."""
+
+    start: Milliseconds = 0
+    end: Milliseconds | None = None
+
+    def __post_init__(self) -> None:
+        if self.end is not None and self.end <= self.start:
+            raise ValueError("the window must end after its start")
+
+
 class Workload(Record, frozen=True, kw_only=True):
     seed: int = 0
     cluster: tuple[NodeGroup, ...] = ()
@@ -144,3 +157,4 @@ class Workload(Record, frozen=True, kw_only=True):
     datasets: tuple[Dataset, ...] = ()
     events: tuple[NodeEvent, ...] = ()
     crashes: Crashes | None = None
+    window: Window | None = None

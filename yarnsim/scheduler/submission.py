@@ -18,10 +18,12 @@ from yarnsim.scheduler.state import Scheduler
 from yarnsim.scheduler.tree import find_or_create, full_name, nearest_queue, spec_of
 
 
-def accept(scheduler: Scheduler, requested: str, user: User, master: Amounts | None) -> tuple[Queue, Amounts | None]:
+def accept(
+    scheduler: Scheduler, requested: str, user: User, master: Amounts | None, is_placed: bool
+) -> tuple[Queue, Amounts | None]:
     """The leaf for a new app and the rounded size of its master. A queue made for it stays if it is then refused."""
-    name = place(scheduler, requested, user)
-    if scheduler.settings.acl_enable:
+    name = full_name(requested) if is_placed else place(scheduler, requested, user)
+    if scheduler.settings.acl_enable and not is_placed:
         _check_access(scheduler, user, nearest_queue(scheduler, name).name)
     if master is not None:
         check_size(scheduler, master, scheduler.queues.get(name))
@@ -35,7 +37,8 @@ def accept(scheduler: Scheduler, requested: str, user: User, master: Amounts | N
         raise Refusal(f"{name} is not a leaf queue")
     if scheduler.tree_revision != revision:
         scheduler.steady_shares_are_stale = True
-    _check_access(scheduler, user, name)  # whether or not ACLs are enabled
+    if not is_placed:
+        _check_access(scheduler, user, name)  # whether or not ACLs are enabled
     if master is not None:
         check_queue_has_types(scheduler, master, leaf)
     return leaf, master

@@ -67,11 +67,9 @@ class Applications(ResourceManager):
         self.jobs.append(job)
         if job.user.groups is None:
             job.user.groups = step.groups
-        asked = step.am
+        asked = None if step.am is None else from_names(scheduler.resource_types, step.am)
         try:
-            leaf, job.master_size = accept(
-                scheduler, job.queue, job.user, None if asked is None else from_names(scheduler.resource_types, asked)
-            )
+            leaf, job.master_size = accept(scheduler, job.queue, job.user, asked, step.placed)
         except Refusal as refusal:
             self._conclude(job, "rejected", str(refusal))
             return

@@ -18,6 +18,7 @@ from yarnsim.model.steps import (
     Expect,
     Finish,
     Heartbeat,
+    Mark,
     Move,
     Reload,
     RemoveNode,
@@ -31,7 +32,7 @@ from yarnsim.scheduler.tree import override_tradeoff
 from yarnsim.simulation.clock import advance, run
 from yarnsim.simulation.ending import run_out
 from yarnsim.simulation.expectations import Examiner
-from yarnsim.simulation.inspection import queue_events
+from yarnsim.simulation.inspection import queue_events, totals
 from yarnsim.simulation.observer import Observer
 from yarnsim.simulation.simulation import Simulation
 
@@ -151,6 +152,8 @@ class Player:
             simulation.reload(step)
         elif isinstance(step, SetTradeoff):
             override_tradeoff(simulation.scheduler, step.value)
+        elif isinstance(step, Mark):
+            simulation.marks.append(totals(simulation))
         elif isinstance(step, Expect):
             self.verdicts.append(self._examiner.judge(simulation, step, self.position))
         elif simulation.journal.is_watched:

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.queues import Config
+from yarnsim.model.states import Totals
 from yarnsim.model.steps import AddNode, Reload
 from yarnsim.scheduler import cluster
 from yarnsim.scheduler.allocation import kill, recycle, release
@@ -43,6 +44,7 @@ class Simulation:
         self.last_task_end: i64 = 0  # of all that were started
         self.capacity_area = vec[float]([0.0] * len(resource_types))  # amount x milliseconds, until `resized_at`
         self.resized_at: i64 = 0
+        self.marks: list[Totals] = []
         self.sampled_names: tuple[str, ...] = ()
         self.sampled_revision: i64 = -1
         self._rota: Rota | None = None

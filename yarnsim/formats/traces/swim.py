@@ -1,0 +1,81 @@
+"""SWIM traces: a row per MapReduce job, with its name, submit second, gap, and input, shuffle and output bytes.
+
+They hold no tasks, durations, users or queues, so SwimMapping says how bytes become tasks.
+"""
+
+from itertools import pairwise
+from typing import Annotated, Final
+
+from msgspec import Meta, field
+
+from yarnsim.formats.assuming import ByteSize, describe_mapping, read_mapping
+from yarnsim.formats.contents import Input, Trace
+from yarnsim.formats.traces.collecting import Collector
+from yarnsim.formats.traces.tables import Cells, Table, find_start, is_numeral, split
+from yarnsim.model.draws import Drawn, Uniform, draw
+from yarnsim.model.jobs import Stage
+from yarnsim.model.limits import MAX_JOBS
+from yarnsim.model.values import MEMORY, VCORES, Milliseconds, Record, Resources
+from yarnsim.model.workload import Job
+
+_EXPECTED: Final = (
+    "the columns: job name, submit second, seconds since the last job, input bytes, shuffle bytes, output bytes"
+)
+_NODE: Final = {MEMORY: 16_384, VCORES: 8}
+
+
+class SwimMapping(Record, frozen=True, kw_only=True):
+    input_per_map: ByteSize = 128 * 2**20
+    map: Resources = field(default_factory=lambda: {MEMORY: 2048, VCORES: 1})
+    map_duration: Milliseconds | Drawn[Milliseconds] = Uniform(min=15_000, max=45_000)
+    shuffle_per_reduce: ByteSize = 2**30
+    reduce: Resources = field(default_factory=lambda: {MEMORY: 4096, VCORES: 1})
+    reduce_duration: Milliseconds | Drawn[Milliseconds] = Uniform(min=60_000, max=240_000)
+    am: Resources | None = field(default_factory=lambda: {MEMORY: 2048, VCORES: 1})
+    users: Annotated[int, Meta(ge=1, le=MAX_JOBS)] = 1
+
+
+def recognises(head: bytes) -> bool:
+    """Other tables also have a name and five numbers, so without tabs the gaps must match the submit times."""
+    start = find_start(head, _is_job)
+    if start is None or start.separator == "\t":
+        return start is not None
+    lines = head.decode(errors="replace").splitlines()[start.line - 1 : start.line + 50]
+    rows = filter(_is_job, (split(line, start.separator)[start.margin :] for line in lines))
+    times = [(0, 0), *((int(row[1]), int(row[2])) for row in rows if row[1].isdecimal() and row[2].isdecimal())]
+    return any(later - earlier == gap for (earlier, _), (later, gap) in pairwise(times))
+
+
+def read(source: Input) -> Trace:
+    mapping = read_mapping(source.assume, SwimMapping)
+    with Collector(source) as jobs:
+        table = Table(jobs, _is_job, _EXPECTED)
+        for cells in table.rows():
+            if line := jobs.line_of(cells[0]):
+                raise ValueError(f"the name {cells[0]!r} is also used on line {line}")
+            jobs.add(_job(table, cells, mapping, source.seed))
+    return jobs.trace(describe_mapping("SWIM gives only bytes", mapping), node_size=_NODE)
+
+
+def _is_job(cells: Cells) -> bool:
+    return list(map(is_numeral, cells[1:7])) in ([True] * 5, [True] * 5 + [False])  # some traces go on with paths
+
+
+def _job(table: Table, cells: Cells, mapping: SwimMapping, seed: int) -> Job:
+    if len(cells) < 6 or not cells[0]:
+        raise ValueError(f"expected {_EXPECTED}")
+    if any(map(is_numeral, cells[6:7])):
+        raise ValueError("there are more than 5 numbers; is a separator inside one of them?")
+    name = cells[0]
+    second = table.quantity("submit second", cells[1])
+    read = table.quantity("input bytes", cells[3], is_whole=True)
+    shuffled = table.quantity("shuffle bytes", cells[4], is_whole=True)
+    maps, reduces = max(1, int(-(-read // mapping.input_per_map))), int(-(-shuffled // mapping.shuffle_per_reduce))
+    duration = draw(mapping.map_duration, seed, "duration", name, 0)
+    stages = [Stage(name="map", count=maps, resources=mapping.map, duration=duration)]
+    if reduces:
+        duration = draw(mapping.reduce_duration, seed, "duration", name, 1)
+        stages.append(Stage(name="reduce", count=reduces, resources=mapping.reduce, duration=duration))
+    user = "user" if mapping.users == 1 else f"user{draw(Uniform(min=1, max=mapping.users), seed, 'user', name)}"
+    submit = round(second * 1000)
+    return Job(name=name, submit=submit, queue=None, placed=True, user=user, am=mapping.am, stages=tuple(stages))

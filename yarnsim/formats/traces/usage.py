@@ -1,0 +1,106 @@
+"""Rebuilds a job from what the ResourceManager remembers of an app: its times, and its resource-seconds.
+
+No size of container has exactly the app's ratio of memory to vcores, so the two legal sizes around it are mixed.
+"""
+
+from math import ceil
+from sys import intern
+from typing import Final
+
+from msgspec import Struct
+
+from yarnsim.formats.assuming import ByteSize, describe_mapping
+from yarnsim.formats.traces.collecting import Collector
+from yarnsim.model.jobs import Recorded, Stage
+from yarnsim.model.values import Interval, Record
+from yarnsim.model.workload import Job
+
+_WITH_SHORT_TASKS: Final = ("MAPREDUCE", "TEZ")
+_MOST_WAVES: Final = 100
+_NEARLY: Final = 0.999  # a mean of 3.001 containers is 3 of them
+
+
+class UsageMapping(Record, frozen=True, kw_only=True):
+    increment: ByteSize = 2**30  # containers are multiples of it
+    task_duration: Interval = 120_000  # the longest, in MapReduce and Tez
+
+
+class AppUsage(Struct, kw_only=True):
+    """Times are milliseconds on one clock."""
+
+    name: str
+    user: str
+    queue: str
+    kind: str = ""
+    submitted: int
+    launched: int | None  # its AM
+    ended: int
+    is_running: bool = False  # then `ended` is only when it was last seen
+    is_unmanaged: bool = False
+    memory_seconds: float
+    vcore_seconds: float
+
+
+def describe_rebuilding(mapping: UsageMapping) -> tuple[str, str]:
+    return (
+        "each app holds its mean memory and vcores while it ran, which keeps its resource-seconds",
+        describe_mapping("the sizes and durations of containers are not recorded", mapping),
+    )
+
+
+def add_app(jobs: Collector, app: AppUsage, mapping: UsageMapping) -> None:
+    launched = app.launched if app.launched and app.submitted <= app.launched < app.ended else None
+    span = app.ended - (launched or app.submitted)
+    if app.submitted < 0 or span <= 0:
+        jobs.tally("skipped an app that does not end after its start")
+        return
+    if app.memory_seconds <= 0:
+        jobs.tally("skipped an app that never held a container")
+        return
+    if app.is_running:
+        jobs.tally("took an app that was still running to end when it was recorded")
+    (am, am_time), (other, other_time) = _sizes(jobs, app, ceil(mapping.increment / 2**20))
+    if other_time > am_time and am_time < span:  # too little of the smaller size for an AM
+        (am, am_time), (other, other_time) = (other, other_time), (am, am_time)
+    # An app that used less than an AM would have is taken to have waited for the rest of the time.
+    span = max(min(span, round(am_time)), 1)
+    waves = min(ceil(span / mapping.task_duration), _MOST_WAVES) if app.kind.upper() in _WITH_SHORT_TASKS else 1
+    shares = ((am, am_time - (0 if app.is_unmanaged else span)), (other, other_time))
+    stages = [stage for size, time in shares if time >= waves for stage in _chain(size, time, span, waves)]
+    jobs.add(
+        Job(
+            name=app.name,
+            submit=app.submitted,
+            queue=intern(app.queue or "default"),
+            placed=True,
+            user=intern(app.user or "user"),
+            am=None if app.is_unmanaged else am,
+            stages=tuple(stages) or (Stage(count=0, resources=am, duration=0, delay=span),),
+            recorded=Recorded(
+                wait=launched and launched - app.submitted,
+                completion=app.ended - app.submitted,
+            ),
+        )
+    )
+
+
+def _sizes(jobs: Collector, app: AppUsage, step: int) -> list[tuple[dict[str, int], float]]:
+    """Two sizes, the smaller first, and for how many container-milliseconds each is held."""
+    steps = app.memory_seconds / step * 1000
+    vcores = app.vcore_seconds * 1000 or steps  # Hadoop rounds down for each container
+    total, spread = min(steps, vcores), max(steps, vcores)
+    multiple = int(spread / total)
+    of_larger = spread - multiple * total
+    sizes = [
+        jobs.size(step * each, 1) if steps > vcores else jobs.size(step, each) for each in (multiple, multiple + 1)
+    ]
+    return list(zip(sizes, (total - of_larger, of_larger), strict=True))
+
+
+def _chain(size: dict[str, int], time: float, span: int, waves: int) -> list[Stage]:
+    """Waves of containers that take `time` in all, and end when the span does."""
+    count = ceil(time / span * _NEARLY)
+    duration = round(time / count / waves)
+    delay = max(span // waves - duration, 0)
+    first = Stage(count=count, resources=size, duration=duration, delay=delay, after=())
+    return [first, *[Stage(count=count, resources=size, duration=duration, delay=delay)] * (waves - 1)]
