@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 MEMORY: Final = 0
 VCORES: Final = 1
@@ -12,8 +12,7 @@ FITS: Final = -1
 
 
 @final
-@mypyc_attr(acyclic=True)
-class Amounts:
+class Amounts:  # not `acyclic`: mypyc corrupts memory when it frees such an object deep inside a chain
     """An unboxed integer per resource type, indexed from MEMORY.
 
     The two types that every cluster has are fields, which makes the operations below several times quicker than a
