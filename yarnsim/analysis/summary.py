@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from yarnsim.analysis.wording import describe_blocked
 from yarnsim.model.queues import ROOT
-from yarnsim.model.states import AppState, QueueState, Verdict
+from yarnsim.model.states import AppState, QueueState, TaskTotals, Verdict
 from yarnsim.simulation import inspection
 from yarnsim.simulation.explaining.obstacles import obstacle
 
@@ -73,6 +73,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     capacity: dict[str, int]
     utilization: dict[str, float]
     queues: list[QueueSummary]
+    tasks: TaskTotals | None = None
     problems: list[Problem]
     assumptions: tuple[str, ...]
     unmet: list[Verdict]  # a script's expectations that failed
@@ -103,6 +104,7 @@ def summarize(
         capacity=inspection.capacity(sim),
         utilization={kind: used[kind] / area if area else 0.0 for kind, area in inspection.capacity_area(sim).items()},
         queues=[_summarize_queue(queue, below[queue.name], sim.now) for queue in queues],
+        tasks=inspection.task_totals(sim),
         problems=_problems(sim, apps, settled),
         assumptions=tuple(assumptions),
         unmet=[verdict for verdict in verdicts if not verdict.passed],

@@ -18,6 +18,18 @@ _EVENTS: Final = {
     "warned": "{container} is marked for preemption",
     "preempted": "{container} is preempted",
     "lost": "{container} is lost with its node",
+    "released": "{container} is given back",
+    "task_started": "{container} runs task {task} of stage {stage}",
+    "task_reads": "task {task} of {app}, stage {stage}, fetches {bytes_moved}; locality: {locality}",
+    "run_failed": "task {task} of {app}, stage {stage}, fails on {node}",
+    "task_ended": "task {task} of {app}, stage {stage}, ends: {outcome}",
+    "blocked": "stage {stage} of {app} is blocked",
+    "unblocked": "stage {stage} of {app} is no longer blocked",
+    "dataset_stored": "the dataset {dataset} of {bytes} is stored on {nodes}",
+    "node_resized": "{node} now has {resources}",
+    "node_draining": "{node} begins to drain",
+    "node_saving": "{node} is empty, and saves {bytes}",
+    "node_drained": "{node} has drained, and leaves",
     "restarted": "{app} lost its AM and restarts",
     "finished": "{app} finishes",
     "failed": "{app} fails",
@@ -51,6 +63,10 @@ def describe_blocked(blocked: Blocked) -> str:
             return f"{owner} is reserved for another app"
         case "locality":
             return "it waits for a node near its data"
+        case "no_host":
+            return f"no node could host the tasks of its stage {owner}"
+        case "data":
+            return f"it waits for the dataset {owner}"
         case "no_ask":
             return "it asks for nothing more"
         case _:
@@ -64,8 +80,8 @@ def describe_event(event: Event) -> str:
         return " ".join([kind, *(f"{key}={_value(event[key])}" for key in event if key not in ("t", "event"))])
     if kind == "granted":
         event = event | {"resources": _size(*event["resources"].items())}
-    elif kind == "queue":
-        event = {key: _value(value) for key, value in event.items()}
+    elif kind != "completed":
+        event = {key: format_bytes(value) if key.startswith("bytes") else _value(value) for key, value in event.items()}
     sentence = _EVENTS[kind].format_map(event)
     return f"{sentence}: {event['reason']}" if event.get("reason") else sentence
 

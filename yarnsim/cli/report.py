@@ -7,6 +7,7 @@ import click
 from yarnsim.analysis.rough import rough_duration, rough_memory
 from yarnsim.analysis.summary import Percentiles, Problem, QueueSummary, Summary
 from yarnsim.cli.tables import printable, table
+from yarnsim.model.states import TaskTotals
 from yarnsim.model.values import MEMORY
 
 _HEADINGS: Final = (
@@ -14,10 +15,11 @@ _HEADINGS: Final = (
     ("Queue", "Apps", "Finished", "p50", "p95", "p50", "p95", "use", "fair share", "share"),
 )
 _PROBLEMS_SHOWN: Final = 12
+_PROFILES_SHOWN: Final = 8
 
 
 def report(summary: Summary) -> str:
-    sections = [_cluster(summary), _outcome(summary), _queues(summary), _problems(summary)]
+    sections = [_cluster(summary), _outcome(summary) + _tasks(summary.tasks), _queues(summary), _problems(summary)]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
@@ -44,6 +46,30 @@ def _outcome(summary: Summary) -> list[str]:
         _labelled("Containers", f"{summary.containers:,} granted{preempted}"),
         _labelled("Time", f"{rough_duration(summary.simulated_s)} simulated{makespan}"),
         _labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
+    ]
+
+
+def _tasks(totals: TaskTotals | None) -> list[str]:
+    if totals is None:
+        return []
+    outcomes = {state: getattr(totals, state) for state in ("succeeded", "failed", "ignored", "cancelled")}
+    reads, labelled = sum(totals.locality.values()), totals.affinity_met + totals.affinity_missed
+    moved = {"fetched by tasks": totals.bytes_moved, "saved from draining nodes": totals.bytes_saved}
+    parts = {
+        "Tasks": [f"{count:,} {state}" for state, count in outcomes.items() if count],
+        "Failed runs": [f"{totals.failed_runs:,}"] if totals.failed_runs else [],
+        "Locality": [f"{place} {runs / reads:.0%}" for place, runs in totals.locality.items() if runs],
+        "Affinity": [f"met in {totals.affinity_met:,} of {labelled:,} runs"] if labelled else [],
+        "Data moved": [f"{rough_memory(size / 2**20)} {how}" for how, size in moved.items() if size],
+    }
+    profiles = [
+        f"{name}: {each.count:,} runs of {rough_duration(each.min_s)} to {rough_duration(each.max_s)}, "
+        f"mean {rough_duration(each.mean_s)}"
+        for name, each in list(totals.profiles.items())[:_PROFILES_SHOWN]
+    ]
+    return [
+        *(_labelled(label, ", ".join(texts)) for label, texts in parts.items() if texts),
+        *(_labelled("Learned" * (not index), text) for index, text in enumerate(profiles)),
     ]
 
 

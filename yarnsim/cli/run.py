@@ -15,14 +15,21 @@ from yarnsim.simulation.player import Player
 @click.argument("workload")
 @run_options
 @click.option("--save", is_flag=True, help="Keep the run for the dashboard.")
+@click.option("--script-out", metavar="DIR", help="Write the run as a case that the Hadoop oracle can confirm.")
 @report_option
 @format_option
-def run(workload: str, options: RunOptions, save: bool, report: str | None, output: str) -> None:
+def run(
+    workload: str, options: RunOptions, save: bool, script_out: str | None, report: str | None, output: str
+) -> None:
     """Run a workload, a trace or a script, and say how each queue fared.
 
     Whatever is not given is assumed to suit the workload, and printed.
     """
     loaded = playing.load(workload, options)
+    if script_out is not None:
+        from yarnsim.cli import script_out as case
+
+        case.check(script_out, workload, loaded.scenario)
     player = Player(loaded.scenario)
     if save:
         from pathlib import Path
@@ -45,6 +52,8 @@ def run(workload: str, options: RunOptions, save: bool, report: str | None, outp
         click.echo(as_text(summary))
     if report is not None:
         write_run_report(report, workload, loaded, summary)
+    if script_out is not None:
+        case.write(script_out, player)
     status = playing.report_unmet(loaded, player)
     if save:  # the database is left to close in its own way
         click.get_current_context().exit(status)

@@ -1,6 +1,7 @@
 """Writes a Config as queues.yaml: only what differs from the defaults, in the units that people write."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, get_args
 
 import msgspec
@@ -29,11 +30,15 @@ def losses_in_yaml(config: Config) -> Iterator[str]:
 
 def changed_fields(record: Struct) -> dict[str, Any]:
     """The fields that do not have their default."""
+    defaults = _defaults(type(record))
+    return {name: value for name, default in defaults.items() if (value := getattr(record, name)) != default}
+
+
+@cache
+def _defaults(kind: type[Struct]) -> dict[str, Any]:
     return {
-        field.name: getattr(record, field.name)
-        for field in fields(record)
-        if getattr(record, field.name)
-        != (field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory())
+        field.name: field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+        for field in fields(kind)
     }
 
 

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +21,30 @@ def write_whole(name: str, content: bytes) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", Location(name)) from None
+
+
+def check_folder_is_free(name: str) -> None:
+    path = Path(name)
+    try:
+        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise InputError("this exists and is not an empty folder; choose another name", Location(name))
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", Location(name)) from None
+
+
+def write_folder(name: str, files: Mapping[str, bytes]) -> None:
+    """Makes the folder, or fills an empty one. If a file cannot be written, none stays."""
+    check_folder_is_free(name)
+    path = Path(name)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        for file, content in files.items():
+            _replace(path / file, content)
+    except OSError as error:
+        for file in files:
+            with suppress(OSError):
+                (path / file).unlink()
         raise InputError(f"cannot be written: {error.strerror}", Location(name)) from None
 
 

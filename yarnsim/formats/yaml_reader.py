@@ -16,7 +16,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yarnsim.formats import units
 from yarnsim.formats.yaml_nodes import UNTAGGED, LineError, compose, entries, is_null, line_of, located
 from yarnsim.model.errors import InputError, did_you_mean
-from yarnsim.model.values import Milliseconds, Quota, Resources
+from yarnsim.model.values import Bytes, Milliseconds, Quota, Resources
 
 T = TypeVar("T")
 Path = tuple[str, ...]
@@ -36,7 +36,12 @@ _PARSERS: Final[dict[object, Callable[[str], Any]]] = {
 }
 # The fields of an event that are not text.
 _EVENT_FIELDS: Final = dict.fromkeys(("resources", "used", "demand", "fair_share", "steady_share"), Resources) | {
-    "t": Milliseconds
+    "t": Milliseconds,
+    "task": int,
+    "failures": int,
+    "bytes": Bytes,
+    "bytes_moved": Bytes,
+    "nodes": tuple[str, ...],
 }
 
 

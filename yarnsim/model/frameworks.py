@@ -13,6 +13,10 @@ class MapReduce(Record, frozen=True, kw_only=True):
     """The job's first stage is its maps, and the second, if any, its reduces."""
 
     am_heartbeat: ClassVar[int] = 1000
+    # Reduces go before maps, which is why they must be rationed.
+    failed_map_priority: ClassVar[int] = 5
+    reduce_priority: ClassVar[int] = 10
+    map_priority: ClassVar[int] = 20
 
     block_size: Bytes = 128 * 2**20  # each map reads one block; 0: maps read nothing, and name no places
     replicas: Replicas = 3

@@ -47,6 +47,7 @@ class NodeState(Struct, frozen=True, kw_only=True):
     free: dict[str, int]
     containers: int
     reserved_for: str | None
+    draining: bool = False
 
 
 class AppState(Struct, frozen=True, kw_only=True):
@@ -65,7 +66,51 @@ class AppState(Struct, frozen=True, kw_only=True):
     used: dict[str, int]
     demand: dict[str, int]
     fair_share: dict[str, int]
+    asked: dict[str, int]  # the sum of its outstanding requests, now
+    reserved: dict[str, int]
+    used_area: dict[str, float]  # amount x milliseconds
+    preempted_ms: int  # for which its preempted containers had run
+    tasks: int  # 0 without stages
+    tasks_done: int  # in its last attempt
     reason: str = ""  # why it was rejected or failed
+
+
+class StageState(Struct, frozen=True, kw_only=True):
+    """In the app's last attempt."""
+
+    name: str  # its number, from 1, if it has none
+    after: list[int]  # the positions of the stages that it waits for
+    count: int
+    running: int
+    done: int  # tasks that have run and will not run again, whether or not they succeeded
+    cancelled: int
+    started: int | None  # its first task
+    ended: int | None
+
+
+class ProfileState(Struct, frozen=True, kw_only=True):
+    """The runtimes that were learned under one name."""
+
+    count: int
+    min_s: float
+    mean_s: float
+    max_s: float
+
+
+class TaskTotals(Struct, frozen=True, kw_only=True):
+    """Over the apps whose masters follow each task."""
+
+    succeeded: int
+    failed: int
+    ignored: int
+    cancelled: int
+    failed_runs: int
+    locality: dict[str, int]  # runs that read data, by how near it was
+    affinity_met: int  # runs that asked for labels, on a node that has them
+    affinity_missed: int
+    bytes_moved: int  # to tasks
+    bytes_saved: int  # from draining nodes
+    profiles: dict[str, ProfileState]
 
 
 class Totals(Struct, frozen=True, kw_only=True):
@@ -83,9 +128,19 @@ class Blocked(Struct, frozen=True, kw_only=True):
     """A gate's refusal: the rule that blocks, whose limit it is, and by how much."""
 
     rule: Literal[
-        "user_apps", "queue_apps", "am_share", "queue_max", "node_size", "no_room", "reserved", "locality", "no_ask"
+        "user_apps",
+        "queue_apps",
+        "am_share",
+        "queue_max",
+        "node_size",
+        "no_room",
+        "reserved",
+        "locality",
+        "no_ask",
+        "no_host",
+        "data",
     ]
-    owner: str  # a queue (possibly an ancestor), a user or a node
+    owner: str  # a queue (possibly an ancestor), a user, a node, a stage or a dataset
     unit: str = ""  # a resource type, or "apps"
     needed: int = 0  # what would be in use after the grant
     limit: int = 0

@@ -52,6 +52,7 @@ def release(scheduler: Scheduler, container: Container) -> None:
     container.detach()
     _charge(scheduler, container, -1)
     app.leaf.accrue_use(amounts, scheduler.now - container.since)
+    app.used_area.accrue(amounts, scheduler.now - container.since)
     if container.is_warned:
         add(app.warned, amounts, -1)
     touch_app(scheduler, app)

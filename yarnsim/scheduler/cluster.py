@@ -1,7 +1,7 @@
-"""Nodes joining and leaving."""
+"""Nodes joining, changing size and leaving."""
 
 from yarnsim.scheduler.allocation import release
-from yarnsim.scheduler.amounts import add, copy, kinds
+from yarnsim.scheduler.amounts import Amounts, add, copy, filled, kinds
 from yarnsim.scheduler.asks import judge_size
 from yarnsim.scheduler.entities import Container, Node
 from yarnsim.scheduler.masks import refresh_node
@@ -30,10 +30,33 @@ def remove_node(scheduler: Scheduler, node: Node) -> list[Container]:
     scheduler.racks[node.rack].remove(node)
     if not scheduler.racks[node.rack]:
         del scheduler.racks[node.rack]
+    retire(scheduler, node)
     add(scheduler.capacity, node.capacity, -1)
     scheduler.was_resized = True
     absorb_resize(scheduler)
     return lost
+
+
+def resize_node(scheduler: Scheduler, node: Node, capacity: Amounts) -> None:
+    """The node's free space may fall below zero. The cluster gains at once, but loses only with `retire`."""
+    retiring = node.retiring = node.retiring or filled(kinds(capacity), 0)
+    for kind in range(kinds(capacity)):
+        counted = node.capacity[kind] + retiring[kind]
+        scheduler.capacity[kind] += max(capacity[kind] - counted, 0)
+        retiring[kind] = max(counted - capacity[kind], 0)
+        node.free[kind] += capacity[kind] - node.capacity[kind]
+    copy(node.capacity, capacity)
+    refresh_node(scheduler, node)
+    node.stir()
+    scheduler.changes += 1
+    scheduler.was_resized = True
+
+
+def retire(scheduler: Scheduler, node: Node) -> None:
+    if node.retiring is not None:
+        add(scheduler.capacity, node.retiring, -1)
+        node.retiring = None
+        scheduler.was_resized = True
 
 
 def absorb_resize(scheduler: Scheduler) -> None:
@@ -56,10 +79,11 @@ def absorb_resize(scheduler: Scheduler) -> None:
 
 def _cap_containers_by_largest_node(scheduler: Scheduler) -> None:
     largest, configured = scheduler.largest_container, scheduler.tuning.max_allocation
-    if not scheduler.nodes:
+    nodes = [node for node in scheduler.nodes.values() if not node.is_draining]
+    if not nodes:
         copy(largest, configured)
         return
     for kind in range(kinds(largest)):
         largest[kind] = 0
-        for node in scheduler.nodes.values():
+        for node in nodes:
             largest[kind] = max(largest[kind], min(node.capacity[kind], configured[kind]))

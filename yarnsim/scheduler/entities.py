@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import Amounts, clone, equal, filled, kinds
+from yarnsim.scheduler.amounts import Amounts, Area, clone, equal, filled, kinds
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
@@ -36,6 +36,7 @@ class App(Contender):
         self.fair_level = 0.0  # the level of its fair share
         self.number = number  # the same for all attempts of one app
         self.spared_in: i64 = -1  # the last victim search that found nothing to take from it
+        self.used_area = Area(types)  # of the containers that have ended
         self.next_stale_demand: App | None = None
         self.demand_is_stale = False
         self.is_runnable = False
@@ -50,6 +51,7 @@ class App(Contender):
         self.user = user
         self.request_by_key: dict[tuple[int, int], Request] = {}
         self.work = vec[float]()  # per type, amount x milliseconds over all its tasks; empty if unknown
+        self.remaining_work = vec[float]()  # likewise over the unfinished ones; empty unless the fitness needs it
 
         self.fair_starvation = filled(types, 0)
         self.min_starvation = filled(types, 0)
@@ -102,6 +104,10 @@ class Node:
         self.phase = phase
         self.node_class: str | None = None
         self.speed = 1.0
+        self.datacenter: str | None = None
+        self.is_draining = False
+        # What it has lost in `capacity` but still counts for in the cluster's, as containers use it.
+        self.retiring: Amounts | None = None
         self.free = clone(capacity)
         self.newest: Container | None = None
         self.container_count: i64 = 0

@@ -99,4 +99,5 @@ def admits(scheduler: Scheduler, app: App, request: Request, node: Node) -> bool
         strict_locality(request, node) is None
         and node_size(scheduler, node, request.size) is None
         and queue_max(scheduler, app.leaf, request.size) is None
+        and (request.filter is None or request.filter.accepts(node))
     )

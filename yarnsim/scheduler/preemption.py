@@ -9,7 +9,7 @@ from yarnsim.model.limits import UNLIMITED
 from yarnsim.scheduler.amounts import MEMORY, Amounts, add, clone, deduct, filled, is_zero
 from yarnsim.scheduler.arithmetic import divide, f32, java_order
 from yarnsim.scheduler.entities import App, Claim, Container, Node
-from yarnsim.scheduler.requests import Request
+from yarnsim.scheduler.requests import NodeFilter, Request
 from yarnsim.scheduler.sizes import Size
 from yarnsim.scheduler.state import Scheduler
 from yarnsim.scheduler.victims import VictimSearch
@@ -19,7 +19,8 @@ from yarnsim.scheduler.victims import VictimSearch
 class Need:
     """So many containers of one size, on a node, on a rack, or with no place anywhere."""
 
-    def __init__(self, place: str | None, size: Size, count: i64) -> None:
+    def __init__(self, place: str | None, size: Size, count: i64, only: NodeFilter | None) -> None:
+        self.only = only
         self.place = place
         self.size = size
         self.count = count
@@ -35,7 +36,7 @@ def choose_victims(scheduler: Scheduler, starved: list[App]) -> list[Container]:
         for need in needs_of(scheduler, app, starvation):
             nodes = None if need.place is None else _nodes_at(scheduler, need.place)
             for _ in range(need.count):
-                found = search.best(need.size, nodes)
+                found = search.best(need.size, nodes, need.only)
                 if not found:
                     break  # nothing has changed, so another search would end the same way
                 _claim(app, found)
@@ -100,9 +101,9 @@ def _distinct_rows(scheduler: Scheduler, request: Request) -> list[Need]:
             racks.add((row.size, place))
         else:
             continue
-        rows.append(Need(place, row.size, row.count))
+        rows.append(Need(place, row.size, row.count, request.filter))
     if request.count > 0 and all(row.size is not request.size for row in rows):
-        rows.append(Need(None, request.size, request.count))
+        rows.append(Need(None, request.size, request.count, request.filter))
     return rows
 
 

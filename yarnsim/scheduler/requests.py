@@ -1,16 +1,33 @@
 """An app's ask table."""
 
-from typing import Final, final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from yarnsim.model.limits import UNLIMITED
 from yarnsim.scheduler.sizes import Size
+
+if TYPE_CHECKING:
+    from yarnsim.scheduler.entities import Node
 
 # How near a container is to its data, and how far a request is willing to go.
 NODE_LOCAL: Final = 0
 RACK_LOCAL: Final = 1
 ANYWHERE: Final = 2
 NOWHERE: Final = -1
+
+
+class NodeFilter:
+    """Narrows the nodes that a request takes, as a blacklist does.
+
+    Heartbeats are skipped while nothing changes, so it may come to accept a node only in a wake-up, or together with
+    something that raises `scheduler.changes`.
+    """
+
+    def accepts(self, node: Node) -> bool:
+        return True
 
 
 @final
@@ -38,7 +55,9 @@ class Request:
         self.other_sizes: i64 = 0  # the grant bits of rows that an earlier ask left with another size
         self.level: i64 = NOWHERE  # until its first opportunity
         self.misses: i64 = 0
-        self.tag: i64 = -1  # for the app's master to recognise it by
+        self.owner: object = None  # for the app's master to recognise it by
+        self.filter: NodeFilter | None = None
+        self.expected_duration: i64 = UNLIMITED  # of one container
 
     def restate(self, size: Size, count: i64, places: dict[str, int], relax: bool) -> None:
         self.size = size
@@ -60,6 +79,13 @@ class Request:
         row = self.rows.get(place)
         return row is not None and row.count > 0
 
+    def set_row(self, place: str, count: i64) -> None:
+        if count > 0:
+            self.rows[place] = Row(self.size, count)
+        else:
+            self.rows.pop(place, None)
+        self.has_rows = len(self.rows) > 0
+
     def take_from(self, place: str) -> None:
         row = self.rows[place]
         row.count -= 1
@@ -67,5 +93,5 @@ class Request:
             del self.rows[place]
             self.has_rows = len(self.rows) > 0
 
-    def comes_after(self, other: "Request") -> bool:
+    def comes_after(self, other: Request) -> bool:
         return self.priority > other.priority or (self.priority == other.priority and self.lane > other.lane)

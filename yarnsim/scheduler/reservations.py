@@ -75,7 +75,9 @@ def may_lapse_unnoticed(app: App, node: Node) -> bool:
     """Whether the node's reservation can change without anyone stirring the node."""
     request = node.reserved_request
     assert request is not None
-    return request.has_rows or app.leaf.is_under_max or app.awaits_master or request.size is not node.reserved_size
+    if request.has_rows or request.filter is not None:
+        return True
+    return app.leaf.is_under_max or app.awaits_master or request.size is not node.reserved_size
 
 
 def _has_quota(scheduler: Scheduler, app: App, node: Node, near: i64) -> bool:

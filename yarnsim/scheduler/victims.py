@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.scheduler.amounts import Amounts, add, clone, copy, deduct, filled, fits, kinds
 from yarnsim.scheduler.entities import Container, Node
+from yarnsim.scheduler.requests import NodeFilter
 from yarnsim.scheduler.sizes import Size
 from yarnsim.scheduler.state import Scheduler
 
@@ -32,12 +33,14 @@ class VictimSearch:
         self._hopeless: dict[Size, int] = {}  # how many nodes, from the first on, cannot make room for the size
         self._room = filled(types, 0)
         self._left = filled(types, 0)
+        self._only: NodeFilter | None = None
         self._taken: list[Container] = []
         self._best: list[Container] = []
         self._best_masters: i64 = _FAILED
 
-    def best(self, size: Size, preferred: list[Node] | None) -> list[Container]:
+    def best(self, size: Size, preferred: list[Node] | None, only: NodeFilter | None) -> list[Container]:
         """The victims on the first node that needs no master to die, or else on the first that needs fewest."""
+        self._only = only
         self._best = []
         self._best_masters = _FAILED
         if preferred is None:
@@ -57,7 +60,7 @@ class VictimSearch:
 
     def _scan(self, nodes: list[Node], first: int, size: Size) -> None:
         for index in range(first, len(nodes)):
-            if self._may_make_room(nodes[index], size):
+            if (self._only is None or self._only.accepts(nodes[index])) and self._may_make_room(nodes[index], size):
                 masters = self._try_node(nodes[index], size)
                 if masters < self._best_masters:
                     self._best, self._best_masters = list(self._taken), masters

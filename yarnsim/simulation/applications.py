@@ -1,7 +1,7 @@
 """The lives of apps: submission, attempts, and what happens when their containers start and end."""
 
-from heapq import heappop, heappush
-from typing import Final, final
+from collections.abc import Callable
+from typing import final
 
 from mypy_extensions import i64
 
@@ -12,52 +12,37 @@ from yarnsim.scheduler.admission import user_named
 from yarnsim.scheduler.allocation import kill
 from yarnsim.scheduler.amounts import Amounts, from_names
 from yarnsim.scheduler.asks import Refusal, ask, check_queue_has_types, check_size, size_of
-from yarnsim.scheduler.entities import App, Container, User
+from yarnsim.scheduler.entities import App, Container
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
 from yarnsim.scheduler.state import Scheduler
 from yarnsim.scheduler.submission import accept, move, start_attempt, stop_attempt
+from yarnsim.simulation.alarms import Alarms
+from yarnsim.simulation.job import Job
 from yarnsim.simulation.journal import Journal
+from yarnsim.simulation.ledger import Ledger
 from yarnsim.simulation.master import Master, ResourceManager
+from yarnsim.simulation.pace import Pace
 from yarnsim.simulation.stages import StagedMaster
-
-NEVER: Final = -1
-
-
-@final
-class Job:
-    """An app through all its attempts. After its end only these few figures are kept."""
-
-    def __init__(self, step: Submit, number: i64, user: User, now: i64) -> None:
-        self.step = step
-        self.name: str = step.app
-        self.number = number
-        self.user = user
-        self.queue: str = step.queue
-        self.master_size: Amounts | None = None
-        self.master: Master | None = None  # of the present attempt
-        self.outcome: AppPhase | None = None
-        self.reason = ""
-        self.submitted = now
-        self.started: i64 = NEVER
-        self.ended: i64 = NEVER
-        self.granted: i64 = 0
-        self.preempted: i64 = 0
+from yarnsim.simulation.store import Store
+from yarnsim.simulation.wheel import Wheel
 
 
 @final
 class Applications(ResourceManager):
-    def __init__(self, scheduler: Scheduler, journal: Journal) -> None:
+    def __init__(self, scheduler: Scheduler, journal: Journal, wheel: Wheel) -> None:
         self.scheduler = scheduler
         self.journal = journal
+        self.alarms = Alarms()
+        self.store = Store(scheduler, journal)
+        self.ledger = Ledger()
+        self._wheel = wheel
         self.jobs: list[Job] = []
         self.live: dict[str, Job] = {}
         self.live_count: i64 = 0
         self.finished: i64 = 0
         self.preempted: i64 = 0
         self.asked_with_places: set[str] = set()  # the apps for which a script will name nodes or racks
-        self.last_wake: i64 = 0
-        self._wakes: list[tuple[int, int, App]] = []  # a heap
 
     # Steps
 
@@ -124,16 +109,30 @@ class Applications(ResourceManager):
         request.asked = amounts
         return request
 
-    def release(self, container: Container) -> None:
-        kill(self.scheduler, container)
-        self.journal.container("released", container)
+    def withdraw(self, app: App, request: Request) -> None:
+        if request.count > 0 and not app.is_stopped:
+            ask(self.scheduler, app, request.priority, request.lane, request.size, 0, {}, True)
 
-    def wake_at(self, app: App, time: i64) -> None:
-        self.last_wake = max(self.last_wake, time)
-        heappush(self._wakes, (time, app.serial, app))
+    def release(self, container: Container) -> None:
+        if container.is_alive:
+            kill(self.scheduler, container)
+            self.journal.container("released", container)
+
+    def end_at(self, container: Container, time: i64) -> None:
+        self._wheel.add(container, time)
+
+    def launch_delay(self, app: App) -> i64:
+        pace = self.jobs[app.number].pace
+        return 0 if pace is None else pace.until_beat(self.scheduler.now)
+
+    def wake_at(self, app: App, time: i64, action: Callable[[], None]) -> None:
+        self.alarms.set(time, app, action)
 
     def finish(self, app: App) -> None:
         self._end(app, "finished", "")
+
+    def fail(self, app: App, reason: str) -> None:
+        self._end(app, "failed", reason)
 
     # What masters are told
 
@@ -145,55 +144,96 @@ class Applications(ResourceManager):
         if job.granted == 1:
             job.started = self.scheduler.now
         self.journal.granted(container)
-        return i64(UNLIMITED) if container.is_master else self._master_of(container.app).task_granted(container)
+        if container.is_master:
+            return UNLIMITED
+        duration = _master_of(job).task_granted(container)
+        if job.pace is not None and duration != UNLIMITED:
+            duration += job.pace.until_beat(self.scheduler.now)
+        return duration
 
     def master_started(self, app: App) -> None:
-        self._master_of(app).begin()
+        if app.is_stopped:
+            return
+        job = self.jobs[app.number]
+        startup: i64 = job.step.am_startup
+        if job.pace is not None:
+            job.pace.first_beat = self.scheduler.now + startup
+        if startup > 0:
+            self.wake_at(app, self.scheduler.now + startup, _master_of(job).begin)
+        else:
+            _master_of(job).begin()
 
     def container_finished(self, container: Container) -> None:
         app = container.app
         if container.is_master:
             self.finish(app)
         elif not app.is_stopped:
-            self._master_of(app).task_finished(container)
+            job = self.jobs[app.number]
+            if job.pace is None:
+                _master_of(job).task_finished(container.request, container.task)
+            else:
+                job.pace.tell_later(self.scheduler.now, container.request, container.task, False)
 
     def container_lost(self, container: Container, preempted: bool) -> None:
         app = container.app
         if app.is_stopped:
             return
+        job = self.jobs[app.number]
         self.journal.container("preempted" if preempted else "lost", container)
         if preempted:
             self.preempted += 1
-            self.jobs[app.number].preempted += 1
+            job.preempted += 1
+            job.preempted_time += float(self.scheduler.now - container.since)
         if container.is_master:
             self._restart(app)
+        elif job.pace is None:
+            _master_of(job).task_lost(container.request, container.task)
         else:
-            self._master_of(app).task_lost(container)
+            job.pace.tell_later(self.scheduler.now, container.request, container.task, True)
 
-    def next_wake(self) -> i64:
-        return self._wakes[0][0] if self._wakes else UNLIMITED
+    def nodes_changed(self) -> None:
+        for job in list(self.live.values()):
+            if job.master is not None:
+                job.master.nodes_changed()
 
-    def wake_next(self) -> None:
-        app = heappop(self._wakes)[2]
-        if not app.is_stopped:
-            self._master_of(app).wake()
+    def track_work_if_needed(self) -> None:
+        if self.scheduler.packer.fitness.depends_on_app:
+            for job in self.live.values():
+                _master_of(job).track_work()
 
     # Attempts
-
-    def _master_of(self, app: App) -> Master:
-        master = self.jobs[app.number].master
-        assert master is not None
-        return master
 
     def _start_attempt(self, job: Job, leaf: Queue) -> None:
         app = start_attempt(self.scheduler, job.name, job.number, job.user, leaf, job.master_size)
         app.may_name_places = job.name in self.asked_with_places
-        stages = job.step.stages
-        job.master = master = (
-            Master(self, app) if stages is None else StagedMaster(self, app, stages, self.scheduler.resource_types)
-        )
+        if job.used_area is None:
+            job.used_area = app.used_area
+        app.used_area = job.used_area
+        job.master = master = self._master_for(job, app)
+        interval: i64 = job.step.heartbeat_interval()
+        job.pace = Pace(master, interval) if interval > 0 else None
+        if self.scheduler.packer.fitness.depends_on_app:
+            master.track_work()
         if not app.awaits_master:
-            master.begin()
+            self.master_started(app)
+
+    def _master_for(self, job: Job, app: App) -> Master:
+        """The rarer kinds are imported when first needed, so that a plain run starts sooner."""
+        step = job.step
+        if step.stages is None:
+            return Master(self, app)
+        if step.spark is not None:
+            from yarnsim.simulation.spark import SparkMaster
+
+            return SparkMaster(self, app, self.scheduler, step.stages, step.spark)
+        if step.tracks_tasks(step.stages):
+            from yarnsim.simulation.tasks.assembly import guides_for
+            from yarnsim.simulation.tasks.master import TaskMaster
+
+            master = TaskMaster(self, app, job, self.journal, self.store, self.ledger)
+            master.guides.extend(guides_for(master))
+            return master
+        return StagedMaster(self, app, self.scheduler, step.stages)
 
     def _restart(self, app: App) -> None:
         """A lost or preempted master never counts against the limit on attempts, unless that limit is 1."""
@@ -201,8 +241,10 @@ class Applications(ResourceManager):
             self._end(app, "failed", "its master was lost, and only one attempt is allowed")
             return
         stop_attempt(self.scheduler, app)
+        job = self.jobs[app.number]
+        _master_of(job).stop(True)
         self.journal.note("restarted", {"app": app.name})
-        self._start_attempt(self.jobs[app.number], app.leaf)
+        self._start_attempt(job, app.leaf)
 
     def _end(self, app: App, outcome: AppPhase, reason: str) -> None:
         if app.is_stopped:
@@ -210,7 +252,10 @@ class Applications(ResourceManager):
         stop_attempt(self.scheduler, app)
         job = self.live.pop(app.name)
         self.live_count -= 1
-        job.master = None
+        master = _master_of(job)
+        master.stop(False)
+        job.progress = master.progress()
+        job.master = job.pace = None
         if outcome == "finished":
             self.finished += 1
         self._conclude(job, outcome, reason)
@@ -218,3 +263,8 @@ class Applications(ResourceManager):
     def _conclude(self, job: Job, outcome: AppPhase, reason: str) -> None:
         job.outcome, job.reason, job.ended = outcome, reason, self.scheduler.now
         self.journal.note(outcome, {"app": job.name, "reason": reason} if reason else {"app": job.name})
+
+
+def _master_of(job: Job) -> Master:
+    assert job.master is not None
+    return job.master

@@ -18,12 +18,13 @@ def advance(simulation: Simulation, until: i64) -> None:
     """Moves the clock without heartbeats or updates."""
     scheduler = simulation.scheduler
     while True:
-        wake = simulation.apps.next_wake()
+        wake = simulation.apps.alarms.next
         if simulation.next_kill <= min(until, wake):
             simulation.kill_next()
         elif wake <= until:
             scheduler.now = max(wake, scheduler.now)
-            simulation.apps.wake_next()
+            scheduler.changes += 1
+            simulation.apps.alarms.ring_next()
         else:
             break
         simulation.journal.changed()
@@ -39,7 +40,6 @@ def run(simulation: Simulation, until: i64, stops_when_idle: bool) -> None:
 
 
 def _run_everything(simulation: Simulation, until: i64, stops_when_idle: bool) -> None:
-    rota = simulation.rota()
     while not (stops_when_idle and simulation.apps.live_count == 0):
         update = _update_after(simulation, simulation.scheduler.now)
         beat = simulation.next_heartbeat()
@@ -51,7 +51,7 @@ def _run_everything(simulation: Simulation, until: i64, stops_when_idle: bool) -
         if now == update:
             simulation.update()
         simulation.wheel.open(now // simulation.period)
-        phase = now % simulation.period
+        rota, phase = simulation.rota(), now % simulation.period
         for position in range(rota.first_from(phase), rota.first_from(phase + 1)):
             simulation.heartbeat(rota.nodes[position])
 
@@ -63,7 +63,7 @@ def _update_after(simulation: Simulation, time: i64) -> i64:
 
 def _next_alarm(simulation: Simulation) -> i64:
     """The next kill or wake-up. One that was set without delay waits for the heartbeats of its own instant."""
-    return max(min(simulation.next_kill, simulation.apps.next_wake()), simulation.scheduler.now + 1)
+    return max(min(simulation.next_kill, simulation.apps.alarms.next), simulation.scheduler.now + 1)
 
 
 @final
@@ -77,9 +77,10 @@ class _Skipper:
         self._next_update = _update_after(simulation, simulation.scheduler.now)
 
     def run(self, until: i64, stops_when_idle: bool) -> None:
-        simulation, scheduler, rota = self._simulation, self._simulation.scheduler, self._rota
+        simulation, scheduler = self._simulation, self._simulation.scheduler
         self._resume_at(scheduler.now + 1)
         while not (stops_when_idle and simulation.apps.live_count == 0):
+            rota = self._rota
             position = rota.next_offering(self._position, scheduler.root.mask | ATTENTION)
             is_heartbeat = position < len(rota.phases)
             due = self._round_start + rota.phases[position] if is_heartbeat else self._next_round_start(until)
@@ -112,6 +113,7 @@ class _Skipper:
         simulation = self._simulation
         self._skip_updates(now - 1)
         advance(simulation, now)
+        self._rota = simulation.rota()  # a drained node may have left
         if now == self._next_update:
             simulation.update()
             self._next_update += simulation.update_interval

@@ -16,13 +16,24 @@ def run_out(simulation: Simulation, until: i64) -> bool:
     """Runs until no app is left, those that are left are stuck, or the time is `until`. Returns whether it is over."""
     scheduler, apps = simulation.scheduler, simulation.apps
     while apps.live_count > 0 and 2 * apps.preempted < scheduler.grants + _FUTILE_KILLS:
-        awaited = max(simulation.journal.last_event, simulation.last_task_end, apps.last_wake)
+        awaited = max(simulation.journal.last_event, simulation.wheel.last_end, apps.alarms.last)
         give_up_at = min(awaited + _patience(simulation), MAX_TIME)
         if scheduler.now >= give_up_at:
             break
         if scheduler.now >= until:
             return False
         run(simulation, min(give_up_at, until), True)
+    return apps.live_count > 0 or _let_nodes_leave(simulation, until)
+
+
+def _let_nodes_leave(simulation: Simulation, until: i64) -> bool:
+    """With the last app gone, the nodes that were draining are empty, but may still have data to save."""
+    elasticity, scheduler = simulation.elasticity, simulation.scheduler
+    elasticity.settle(simulation)
+    while scheduler.now < elasticity.saves_until:
+        if scheduler.now >= until:
+            return False
+        run(simulation, min(elasticity.saves_until, until), False)
     return True
 
 

@@ -3,27 +3,34 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from yarnsim.model.jobs import predecessors
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.model.states import AppPhase, AppState, Blocked, Event, NodeState, QueueState, Totals
-from yarnsim.scheduler.amounts import Amounts, add, by_name, filled, first_short, fits
+from yarnsim.model.places import DISTANCES
+from yarnsim.model.states import (
+    AppPhase,
+    AppState,
+    Event,
+    NodeState,
+    ProfileState,
+    QueueState,
+    StageState,
+    TaskTotals,
+    Totals,
+)
+from yarnsim.scheduler.amounts import Amounts, add, by_name, clone, filled
 from yarnsim.scheduler.arithmetic import java_order
 from yarnsim.scheduler.cluster import absorb_resize
-from yarnsim.scheduler.entities import App
+from yarnsim.scheduler.entities import App, Node
 from yarnsim.scheduler.gates import (
     am_limit,
-    am_share,
-    app_limits,
     limits_masters,
-    node_size,
-    queue_max,
-    strict_locality,
 )
 from yarnsim.scheduler.queue import Queue
-from yarnsim.scheduler.requests import Request
 from yarnsim.scheduler.shares import update_steady_shares
 from yarnsim.scheduler.state import Scheduler
-from yarnsim.simulation.applications import NEVER, Job
+from yarnsim.simulation.job import NEVER, Job
 from yarnsim.simulation.simulation import Simulation
+from yarnsim.simulation.stages import CANCELLED, DONE, ENDED, PROGRESS_FIELDS, RUNNING, STARTED, stage_label
 
 
 def capacity(simulation: Simulation) -> dict[str, int]:
@@ -72,10 +79,11 @@ def node_states(simulation: Simulation) -> list[NodeState]:
         NodeState(
             name=node.name,
             rack=node.rack,
-            capacity=by_name(names, node.capacity),
-            free=by_name(names, node.free),
+            capacity=_with_retiring(names, node, node.capacity),
+            free=_with_retiring(names, node, node.free),
             containers=node.container_count,
             reserved_for=None if node.reserved_for is None else node.reserved_for.name,
+            draining=node.is_draining,
         )
         for node in simulation.scheduler.nodes.values()
     ]
@@ -85,60 +93,79 @@ def app_states(simulation: Simulation, live_only: bool = False) -> list[AppState
     """In order of submission."""
     nothing = dict.fromkeys(simulation.resource_types, 0)
     jobs = list(simulation.apps.live.values()) if live_only else simulation.apps.jobs
-    return [_describe_job(simulation.resource_types, job, nothing) for job in jobs]
+    return [_describe_job(simulation.scheduler, job, nothing) for job in jobs]
 
 
 def app_state(simulation: Simulation, name: str) -> AppState | None:
     """Of the last app that was submitted under this name."""
+    job = _job_named(simulation, name)
+    return (
+        None if job is None else _describe_job(simulation.scheduler, job, dict.fromkeys(simulation.resource_types, 0))
+    )
+
+
+def stage_states(simulation: Simulation, name: str) -> list[StageState]:
+    """Of the last app that was submitted under this name, live or not."""
+    job = _job_named(simulation, name)
+    if job is None or job.step.stages is None:
+        return []
+    stages, numbers, states = job.step.stages, _progress(job), []
+    for position, earlier in enumerate(predecessors(stages)):
+        own = list(numbers[PROGRESS_FIELDS * position : PROGRESS_FIELDS * (position + 1)]) if len(numbers) > 0 else []
+        states.append(
+            StageState(
+                name=stage_label(stages[position], position),
+                after=earlier,
+                count=stages[position].count,
+                running=own[RUNNING] if own and job.master is not None else 0,
+                done=own[DONE] if own else 0,
+                cancelled=own[CANCELLED] if own else 0,
+                started=own[STARTED] if own and own[STARTED] != NEVER else None,
+                ended=own[ENDED] if own and own[ENDED] != NEVER else None,
+            )
+        )
+    return states
+
+
+def task_totals(simulation: Simulation) -> TaskTotals | None:
+    """None if the run has no data, and no master that follows each task."""
+    ledger = simulation.apps.ledger
+    if not ledger.is_used:
+        return None
+    return TaskTotals(
+        **ledger.outcomes,
+        failed_runs=ledger.failed_runs,
+        locality=dict(zip(DISTANCES, ledger.runs_by_distance, strict=True)),
+        affinity_met=ledger.affinity_met,
+        affinity_missed=ledger.affinity_missed,
+        bytes_moved=ledger.bytes_moved,
+        bytes_saved=ledger.bytes_saved,
+        profiles={
+            name: ProfileState(
+                count=each.count, min_s=each.least / 1000, mean_s=each.mean() / 1000, max_s=each.most / 1000
+            )
+            for name, each in sorted(ledger.profiles.items())
+        },
+    )
+
+
+def _job_named(simulation: Simulation, name: str) -> Job | None:
     for job in reversed(simulation.apps.jobs):
         if job.name == name:
-            return _describe_job(simulation.resource_types, job, dict.fromkeys(simulation.resource_types, 0))
+            return job
     return None
 
 
-def obstacle(simulation: Simulation, name: str) -> Blocked | None:
-    """What holds a live app back now. None: nothing but its turn."""
-    scheduler, app = simulation.scheduler, simulation.apps.attempt_of(name)
-    absorb_resize(scheduler)
-    if app is None:
-        return None
-    if not app.is_runnable:
-        # Hadoop looks at waiting apps only at certain moments, so one can wait with no limit in its way.
-        return app_limits(app.user, app.leaf)
-    if len(app.requests) == 0:
-        return Blocked(rule="no_ask", owner=name)
-    return am_share(scheduler, app) or _obstacle_to(scheduler, app, app.requests[0])
+def _progress(job: Job) -> vec[i64]:
+    return job.progress if job.master is None else job.master.progress()
 
 
-def _obstacle_to(scheduler: Scheduler, app: App, request: Request) -> Blocked | None:
-    """Where the nodes disagree, the answer of the one that comes closest to a grant."""
-    closest = queue_max(scheduler, app.leaf, request.size)
-    if closest is not None:
-        return closest
-    closest, closeness = Blocked(rule="node_size", owner="the cluster"), -1
-    size = request.size.amounts
-    for node in scheduler.nodes.values():
-        if not fits(size, node.capacity):
-            passed = 0
-        elif strict_locality(request, node) is not None:
-            passed = 1
-        elif not fits(size, node.free):
-            passed = 2
-        elif node.reserved_for is not None and node.reserved_for is not app:
-            passed = 3
-        else:
-            return None
-        if passed <= closeness:
-            continue
-        closeness = passed
-        if passed == 2:
-            kind = first_short(size, node.free)
-            unit = scheduler.resource_types[kind]
-            closest = Blocked(rule="no_room", owner=node.name, unit=unit, needed=size[kind], limit=node.free[kind])
-        else:
-            reserved = Blocked(rule="reserved", owner=node.name)
-            closest = node_size(scheduler, node, request.size) or strict_locality(request, node) or reserved
-    return closest
+def _with_retiring(names: tuple[str, ...], node: Node, amounts: Amounts) -> dict[str, int]:
+    """A node that shrinks or drains counts at its old size until that is over."""
+    if node.retiring is not None:
+        amounts = clone(amounts)
+        add(amounts, node.retiring, 1)
+    return by_name(names, amounts)
 
 
 def _describe_queue(scheduler: Scheduler, queue: Queue, states: dict[str, QueueState]) -> QueueState:
@@ -152,9 +179,7 @@ def _describe_queue(scheduler: Scheduler, queue: Queue, states: dict[str, QueueS
             reservations += len(app.reserved)
             starved = starved or (len(app.requests) > 0 and _is_far_below_share(app))
             _add_running_area(scheduler, app, used_area)
-            for node in app.reserved:
-                assert node.reserved_size is not None
-                add(reserved, node.reserved_size.amounts, 1)
+            add(reserved, _reserved_by(app), 1)
     for child in queue.children:
         state = _describe_queue(scheduler, child, states)
         containers += state.containers
@@ -211,8 +236,12 @@ def _add_running_area(scheduler: Scheduler, app: App, area: dict[str, float]) ->
         area[name] += total
 
 
-def _describe_job(names: tuple[str, ...], job: Job, nothing: dict[str, int]) -> AppState:
-    app = None if job.master is None else job.master.app
+def _describe_job(scheduler: Scheduler, job: Job, nothing: dict[str, int]) -> AppState:
+    names, app = scheduler.resource_types, None if job.master is None else job.master.app
+    used_area = dict.fromkeys(names, 0.0) if job.used_area is None else job.used_area.by_name(names)
+    if app is not None:
+        _add_running_area(scheduler, app, used_area)
+    numbers = _progress(job)
     return AppState(
         name=job.name,
         user=job.user.name,
@@ -229,8 +258,29 @@ def _describe_job(names: tuple[str, ...], job: Job, nothing: dict[str, int]) -> 
         used=nothing if app is None else by_name(names, app.usage),
         demand=nothing if app is None else by_name(names, app.demand),
         fair_share=nothing if app is None else by_name(names, app.fair_share),
+        asked=nothing if app is None else by_name(names, _asked_by(app)),
+        reserved=nothing if app is None else by_name(names, _reserved_by(app)),
+        used_area=used_area,
+        preempted_ms=round(job.preempted_time),
+        tasks=sum([stage.count for stage in job.step.stages or ()]),
+        tasks_done=sum([numbers[index] for index in range(DONE, len(numbers), PROGRESS_FIELDS)]),
         reason=job.reason,
     )
+
+
+def _asked_by(app: App) -> Amounts:
+    total = filled(len(app.usage), 0)
+    for request in app.requests:
+        add(total, request.size.amounts, request.count)
+    return total
+
+
+def _reserved_by(app: App) -> Amounts:
+    total = filled(len(app.usage), 0)
+    for node in app.reserved:
+        assert node.reserved_size is not None
+        add(total, node.reserved_size.amounts, 1)
+    return total
 
 
 def _live_phase(job: Job, app: App | None) -> AppPhase:

@@ -11,10 +11,12 @@ from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.scenario import Scenario, StepCheck, StepError
 from yarnsim.model.states import Verdict
 from yarnsim.model.steps import (
+    AddDataset,
     AddNode,
     Advance,
     AnyStep,
     Ask,
+    DrainNode,
     Expect,
     Finish,
     Heartbeat,
@@ -22,7 +24,9 @@ from yarnsim.model.steps import (
     Move,
     Reload,
     RemoveNode,
+    ResizeNode,
     Run,
+    SetNetwork,
     SetTradeoff,
     Submit,
     Update,
@@ -44,6 +48,7 @@ class Player:
         self.scenario = scenario
         self.position = 0  # of the next step
         self.verdicts: list[Verdict] = []
+        self.open_ends: dict[int, int] = {}  # when each `run` without an `until` ended, by its position
         self._steps: tuple[AnyStep, ...] = scenario.steps
         self._played: list[AnyStep] = []
         self._played_until: i64 = 0
@@ -52,6 +57,7 @@ class Player:
         if any(type(step) is Expect and step.events is not None for step in self._steps):
             watching.append(self._examiner)
         self.simulation = Simulation(scenario.config, scenario.resource_types(), watching, not every_heartbeat)
+        self.simulation.apps.store.seed = scenario.seed
         self.simulation.apps.asked_with_places = {step.app for step in self._steps if type(step) is Ask and step.on}
 
     @property
@@ -120,7 +126,9 @@ class Player:
         simulation, until = self.simulation, step.until
         absorb_resize(simulation.scheduler)
         if until is None:
-            return run_out(simulation, limit)
+            is_over = run_out(simulation, limit)
+            self.open_ends[self.position] = simulation.scheduler.now
+            return is_over
         stop = min(max(until, simulation.scheduler.now), limit)  # an open-ended run may have gone past it
         if isinstance(step, Run):
             run(simulation, stop, False)
@@ -138,12 +146,15 @@ class Player:
             apps.submit(step)
         elif isinstance(step, Ask):
             apps.ask_by_hand(step)
-        elif isinstance(step, Heartbeat):
-            simulation.extra_heartbeat(simulation.scheduler.nodes[step.node], step.finished)
+        elif isinstance(step, (Heartbeat, RemoveNode, ResizeNode, DrainNode)):
+            self._apply_to_node(step)
         elif isinstance(step, Update):
             simulation.update()
-        elif isinstance(step, RemoveNode):
-            simulation.remove_node(simulation.scheduler.nodes[step.node])
+        elif isinstance(step, AddDataset):
+            apps.ledger.is_used = True
+            apps.store.add(step)
+        elif isinstance(step, SetNetwork):
+            apps.store.network = step
         elif isinstance(step, Move):
             apps.move(step.app, step.queue)
         elif isinstance(step, Finish):
@@ -159,3 +170,17 @@ class Player:
         elif simulation.journal.is_watched:
             for event in queue_events(simulation):
                 simulation.journal.tell(event)
+
+    def _apply_to_node(self, step: Heartbeat | RemoveNode | ResizeNode | DrainNode) -> None:
+        simulation = self.simulation
+        node = simulation.scheduler.nodes.get(step.node)
+        if node is None:  # it has drained and left
+            return
+        if isinstance(step, Heartbeat):
+            simulation.extra_heartbeat(node, step.finished)
+        elif isinstance(step, RemoveNode):
+            simulation.remove_node(node)
+        elif isinstance(step, ResizeNode):
+            simulation.elasticity.resize(simulation, node, step)
+        else:
+            simulation.elasticity.drain(simulation, node, step)

@@ -22,6 +22,7 @@ from yarnsim.scheduler.state import Scheduler
 from yarnsim.scheduler.tree import top_tradeoff
 from yarnsim.scheduler.update import Updater
 from yarnsim.simulation.applications import Applications
+from yarnsim.simulation.elasticity import Elasticity
 from yarnsim.simulation.journal import Journal, container_name
 from yarnsim.simulation.observer import Observer
 from yarnsim.simulation.rota import Rota
@@ -38,10 +39,10 @@ class Simulation:
         self.period: i64 = config.scheduler.heartbeat_interval
         self.update_interval: i64 = config.scheduler.update_interval
         self.journal = Journal(scheduler, observers)
-        self.apps = Applications(scheduler, self.journal)
-        self.updater = Updater(scheduler)
         self.wheel = Wheel(self.period)
-        self.last_task_end: i64 = 0  # of all that were started
+        self.apps = Applications(scheduler, self.journal, self.wheel)
+        self.updater = Updater(scheduler)
+        self.elasticity = Elasticity()
         self.capacity_area = vec[float]([0.0] * len(resource_types))  # amount x milliseconds, until `resized_at`
         self.resized_at: i64 = 0
         self.marks: list[Totals] = []
@@ -159,15 +160,15 @@ class Simulation:
         if new_masters is not None:
             for app in new_masters:
                 self.apps.master_started(app)
+        if node.retiring is not None:
+            self.elasticity.after_heartbeat(self, node)
         if self.journal.is_watched:
             self.journal.heartbeat_ends(node)
 
     def _start(self, container: Container) -> None:
         duration = self.apps.container_started(container)
         if duration != UNLIMITED:
-            container.end = self.scheduler.now + duration
-            self.last_task_end = max(self.last_task_end, container.end)
-            self.wheel.add(container)
+            self.wheel.add(container, self.scheduler.now + duration)
 
     # Updates and preemption
 
@@ -192,21 +193,26 @@ class Simulation:
     # Changes
 
     def add_node(self, step: AddNode) -> None:
-        self._before_resize()
+        """It replaces a node of its name that is still draining."""
+        if step.node in self.scheduler.nodes:
+            self.remove_node(self.scheduler.nodes[step.node])
+        self.before_resize()
         capacity = from_names(self.scheduler.resource_types, step.resources)
         node = Node(step.node, self._nodes_added, step.rack, capacity, step.phase % self.period)
-        node.node_class, node.speed = step.node_class, step.speed
+        node.node_class, node.speed, node.datacenter = step.node_class, step.speed, step.datacenter
         cluster.add_node(self.scheduler, node)
         self._nodes_added += 1
-        if self.apps.live_count > 0:
-            self.update()
+        self.apps.store.described[node.name] = step
+        self.after_resize()
 
     def remove_node(self, node: Node) -> None:
-        self._before_resize()
-        for container in cluster.remove_node(self.scheduler, node):
+        self.before_resize()
+        lost = cluster.remove_node(self.scheduler, node)
+        del self.apps.store.described[node.name]
+        self.apps.ledger.profiles_on.pop(node.name, None)
+        for container in lost:
             self.apps.container_lost(container, False)
-        if self.apps.live_count > 0:
-            self.update()
+        self.after_resize()
 
     def reload(self, step: Reload) -> None:
         try:
@@ -214,10 +220,18 @@ class Simulation:
                 replace_rules(self.scheduler, step.placement)
                 raise Refusal(step.problem)
             load(self.scheduler, step.queues)
+            self.apps.track_work_if_needed()
         except Refusal as refusal:
             self.journal.note("reload_refused", {"reason": str(refusal)})
 
-    def _before_resize(self) -> None:
+    def after_resize(self) -> None:
+        self.apps.store.nodes_changed()
+        if self.apps.live_count > 0:
+            cluster.absorb_resize(self.scheduler)
+            self.apps.nodes_changed()
+            self.update()
+
+    def before_resize(self) -> None:
         scheduler = self.scheduler
         for kind in range(len(scheduler.capacity)):
             self.capacity_area[kind] += float(scheduler.capacity[kind]) * float(scheduler.now - self.resized_at)

@@ -23,9 +23,12 @@ class Wheel:
         self._round: i64 = 0  # the last one that was opened
         self._slots: list[list[Container]] = [[] for _ in range(_SLOTS)]
         self._in_slots: i64 = 0
+        self.last_end: i64 = 0  # of all that were added
         self._far: list[tuple[int, int, Container]] = []  # a heap of those beyond the wheel's reach
 
-    def add(self, container: Container) -> None:
+    def add(self, container: Container, end: i64) -> None:
+        container.end = end
+        self.last_end = max(self.last_end, end)
         due = (container.end - container.node.phase + self._period - 1) // self._period
         if due <= self._round:
             _hand_to_node(container)

@@ -24,7 +24,8 @@ def obstacle(simulation: Simulation, name: str) -> Blocked | None:
         # Hadoop looks at waiting apps only at certain moments, so one can wait with no limit in its way.
         return app_limits(app.user, app.leaf)
     if len(app.requests) == 0:
-        return Blocked(rule="no_ask", owner=name)
+        master = simulation.apps.jobs[app.number].master
+        return (None if master is None else master.obstacle()) or Blocked(rule="no_ask", owner=name)
     request = app.requests[0]
     return limit_on(scheduler, app, request) or _among_nodes(NodeSurvey(scheduler, app, request.size), request)
 

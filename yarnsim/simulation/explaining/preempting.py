@@ -82,7 +82,7 @@ def preemption_facts(simulation: Simulation, name: str) -> PreemptionFacts:
         covers_container=len(needs_of(scheduler, app, lack)) > 0,
         paused_until=app.next_starvation_check if app.next_starvation_check > now else None,
         claimed=by_name(names, _claimed(scheduler, app)),
-        has_victims=len(search.best(app.requests[0].size, None)) > 0,
+        has_victims=len(search.best(app.requests[0].size, None, app.requests[0].filter)) > 0,
         takeable=takeable,
         spared=spared,
     )

@@ -1,0 +1,42 @@
+"""An app through all its attempts."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from yarnsim.model.states import AppPhase
+from yarnsim.model.steps import Submit
+from yarnsim.scheduler.amounts import Amounts, Area
+from yarnsim.scheduler.entities import User
+from yarnsim.simulation.master import Master
+from yarnsim.simulation.pace import Pace
+from yarnsim.simulation.planning.record import PlanRecord
+
+NEVER: Final = -1
+
+
+@final
+class Job:
+    """After its end only these few figures are kept."""
+
+    def __init__(self, step: Submit, number: i64, user: User, now: i64) -> None:
+        self.master: Master | None = None  # of the present attempt
+        self.pace: Pace | None = None  # likewise; None: the master hears of everything at once
+        self.granted: i64 = 0
+        self.step = step
+        self.name: str = step.app
+        self.number = number
+        self.user = user
+        self.queue: str = step.queue
+        self.master_size: Amounts | None = None
+        self.outcome: AppPhase | None = None
+        self.reason = ""
+        self.submitted = now
+        self.started: i64 = NEVER
+        self.ended: i64 = NEVER
+        self.preempted: i64 = 0
+        self.preempted_time = 0.0  # for which the preempted containers had run
+        self.used_area: Area | None = None  # which its attempts share
+        self.progress = vec[i64]()  # of its stages, once it has ended
+        self.plan: PlanRecord | None = None
