@@ -25,10 +25,11 @@ def makespan_bound(scenario: Scenario, outcome: Outcome) -> float:
     end = first = outcome.apps[0].submitted if outcome.apps else 0.0
     for fate in reversed(outcome.apps):
         job = jobs.get(fate.name)
-        if fate.completion is None or job is None or not job.stages:
+        if fate.completion is None or job is None or not job.stages or _may_stop_short(job):
             continue
         times = [_task_times(stage, speed) for stage in job.stages]
-        chain = _longest_chain(job.stages, [longest for longest, _ in times])
+        lengths = [stage.delay + longest for stage, (longest, _) in zip(job.stages, times, strict=True)]
+        chain = max(lengths) if job.mapreduce else _longest_chain(job.stages, lengths)  # reduces overlap maps
         uses = [(stage.resources, total) for stage, (_, total) in zip(job.stages, times, strict=True)]
         for size, time in (*uses, (job.am or {}, chain)):
             for kind in work:
@@ -37,14 +38,19 @@ def makespan_bound(scenario: Scenario, outcome: Outcome) -> float:
     return (end - first) / 1000
 
 
+def _may_stop_short(job: Submit) -> bool:
+    """Whether it can finish without each task having run for its whole duration."""
+    return job.service or any(stage.on_failure != "retry" for stage in job.stages or ())
+
+
 def _task_times(stage: Stage, speed: float) -> tuple[float, float]:
     """The longest and the sum, were each task to run on the node that suits it best."""
     quickest = min(stage.duration_on.values(), default=float("inf"))
     if isinstance(stage.duration, int):
         time = min(stage.duration / speed, quickest)
-        return time, time * stage.count
+        return time * bool(stage.count), time * stage.count
     times = [min(duration / speed, quickest) for duration in stage.duration]
-    return max(times), sum(times)
+    return max(times, default=0), sum(times)
 
 
 def _longest_chain(stages: tuple[Stage, ...], lengths: list[float]) -> float:

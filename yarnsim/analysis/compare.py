@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yarnsim.analysis.changes import Difference, differences
-from yarnsim.analysis.goals import Goal, GoalResult, check_queues, judge, shown
+from yarnsim.analysis.goals import Goal, GoalResult, check_queues, judge
 from yarnsim.analysis.outcome import Fate, Outcome, RunMany, fates_by_queue, run_in_turn
 from yarnsim.analysis.rough import rough_change, rough_duration
 from yarnsim.analysis.slowdowns import Yardstick, slowdown, with_other_phases
@@ -210,7 +210,7 @@ def _findings(result: Comparison) -> Iterator[str]:
     yield from _queue_findings([queue for queue in result.queues if queue.is_leaf])
     for goal in result.goals:
         if not goal.met:
-            yield f"B misses a goal: {goal.text}, but it has {shown(goal.measure, goal.actual)}."
+            yield f"B misses a goal: {goal.text} (under B: {goal.actual_text})."
     if result.goals and result.meets_goals:
         yield "B meets every goal."
 

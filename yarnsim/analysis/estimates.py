@@ -1,7 +1,7 @@
 """A mean over seeds, with its 95% confidence interval."""
 
 from collections.abc import Iterable
-from math import isfinite, sqrt
+from math import sqrt
 from statistics import fmean, stdev
 from typing import Final
 
@@ -22,7 +22,7 @@ def estimate(values: Iterable[float], least: float = float("-inf"), most: float 
     """The interval is cut to the range that the quantity can have."""
     sample = list(values)
     mean = fmean(sample)
-    if len(sample) < 2 or not isfinite(mean):
+    if len(sample) < 2:
         return Estimate(mean, mean, mean)
     margin = _student_t(len(sample) - 1) * stdev(sample) / sqrt(len(sample))
     return Estimate(mean, max(mean - margin, least), min(mean + margin, most))

@@ -68,7 +68,9 @@ class Goal(Struct, frozen=True):
         return self.measure.endswith(("_wait", "_completion"))
 
     def __str__(self) -> str:
-        limit = format_duration(round(self.limit * 1000)) if _is_time(self.measure) else shown(self.measure, self.limit)
+        limit = (
+            format_duration(round(self.limit * 1000)) if _is_time(self.measure) else _written(self.measure, self.limit)
+        )
         subject = _WORDS.get(self.measure, self.measure.replace("_", " "))
         whose = "" if self.queue == ROOT else f" of {self.queue}"
         return f"{subject}{whose} at {'least' if self.measure in _AT_LEAST else 'most'} {limit}"
@@ -79,15 +81,22 @@ class GoalResult(Struct, frozen=True, kw_only=True):
     queue: str
     measure: str
     limit: float
-    actual: float | None  # infinite if apps that count never started or finished; None if the queue had no apps
+    apps: int  # in its queue
+    actual: float | None  # None: there were no apps, or some that count never started or finished
     met: bool
 
     @property
     def miss(self) -> float:
         """How far off it is, from 0 (met) to 1 (hopeless)."""
-        if self.met or self.actual is None or not isfinite(self.actual):
+        if self.met or self.actual is None:
             return float(not self.met)
         return abs(self.actual - self.limit) / (self.actual + self.limit + (not self.limit))
+
+    @property
+    def actual_text(self) -> str:
+        if self.actual is None:
+            return "never" if self.apps else "no apps"
+        return _written(self.measure, self.actual)
 
 
 def read_goals(content: bytes, name: str) -> tuple[Goal, ...]:
@@ -116,21 +125,36 @@ def check_queues(goals: Iterable[Goal], outcomes: Iterable[Outcome]) -> None:
 
 def judge(goals: Sequence[Goal], outcome: Outcome) -> list[GoalResult]:
     queues = fates_by_queue(outcome) if goals else {}
-    results = []
-    for goal in goals:
-        actual = _measured(goal.measure, queues[goal.queue], outcome) if goal.queue in queues else None
-        met = actual is not None and (actual >= goal.limit if goal.measure in _AT_LEAST else actual <= goal.limit)
-        results.append(
-            GoalResult(text=str(goal), queue=goal.queue, measure=goal.measure, limit=goal.limit, actual=actual, met=met)
+    return [_result(goal, queues.get(goal.queue, []), outcome) for goal in goals]
+
+
+def worst(results: Iterable[GoalResult]) -> GoalResult:
+    """Of one goal in several runs."""
+
+    def badness(result: GoalResult) -> tuple[bool, float]:
+        return result.apps > 0, inf if result.actual is None else result.actual * (
+            -1 if result.measure in _AT_LEAST else 1
         )
-    return results
+
+    return max(results, key=badness)
 
 
-def shown(measure: str, value: float | None) -> str:
-    if value is None:
-        return "no apps"
+def _result(goal: Goal, fates: list[Fate], outcome: Outcome) -> GoalResult:
+    actual = _measured(goal.measure, fates, outcome) if fates else inf
+    return GoalResult(
+        text=str(goal),
+        queue=goal.queue,
+        measure=goal.measure,
+        limit=goal.limit,
+        apps=len(fates),
+        actual=actual if isfinite(actual) else None,
+        met=goal.limit <= actual < inf if goal.measure in _AT_LEAST else actual <= goal.limit,
+    )
+
+
+def _written(measure: str, value: float) -> str:
     if _is_time(measure):
-        return rough_duration(value) if isfinite(value) else "never"
+        return rough_duration(value)
     return format(value, {"utilization": ".1%", "jain": ".3f"}.get(measure, ",.0f"))
 
 

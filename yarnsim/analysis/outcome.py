@@ -69,5 +69,5 @@ def _fate(app: AppState) -> Fate:
         None if app.started is None else app.started - app.submitted,
         app.ended - app.submitted if app.phase == "finished" and app.ended is not None else None,
         app.preempted,
-        getattr(app, "preempted_ms", 0),
+        app.preempted_ms,
     )

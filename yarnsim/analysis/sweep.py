@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from math import isfinite, prod
-from typing import Final, Literal
+from math import inf, prod
+from typing import Any, Final, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from yarnsim.analysis.bounds import makespan_bound
 from yarnsim.analysis.estimates import Estimate, estimate
-from yarnsim.analysis.outcome import Outcome, RunMany, run_in_turn
+from yarnsim.analysis.outcome import RunMany, run_in_turn
+from yarnsim.analysis.readings import Reading, read
 from yarnsim.analysis.rough import rough_change, rough_duration
-from yarnsim.analysis.slowdowns import Yardstick, slowdown, with_other_phases
+from yarnsim.analysis.slowdowns import Yardstick, with_other_phases
 from yarnsim.analysis.variants import OPTIONS, TRADEOFF, Axis, Variants, parse_axis
 from yarnsim.model.errors import InputError
 from yarnsim.model.limits import MAX_SWEEP_RUNS
@@ -27,6 +28,14 @@ OBJECTIVE_WORDS: Final = {"completion": "mean completion time", "makespan": "mak
 _USUAL_BUDGET: Final = 0.1
 _WORTHWHILE_GAIN: Final = 0.01
 _CLAIRVOYANT: Final = ("short", "tetris")
+
+_STEPS_AT_ONCE: Final = 4_000_000  # over the runs whose outcomes are in memory together
+_TOTALS: Final = ("unfinished", "stranded")
+_RANGES: Final = {
+    **dict.fromkeys(("utilization", "slowed", "noise", "jain"), (0, 1)),
+    **dict.fromkeys(("makespan_change", "completion_change", "utilization_change"), (-1, inf)),
+    "worst_slowdown": (1, inf),
+}
 
 _Settings = tuple[tuple[str, str], ...]
 
@@ -54,10 +63,11 @@ class Point(Struct, frozen=True, kw_only=True):
     utilization_change: Estimate
     slowed: Estimate  # the part of the jobs that take over a tenth and two heartbeats longer
     noise: Estimate  # the part that other heartbeat phases alone slow that much
-    worst_slowdown: Estimate  # infinite if a job no longer finishes
+    worst_slowdown: Estimate  # of those that finish
     longest_wait_s: Estimate
     jain: Estimate
     unfinished: int  # over all seeds
+    stranded: int  # those of them that do finish in the baseline
     within_budget: bool = False
     on_frontier: bool = False  # no point does better on the objective without slowing more jobs
 
@@ -97,49 +107,50 @@ def sweep(
     packs = any(_is_about_packing(axis.name) for axis in axes)
     baselines = {point: _baseline(point, packs) for point in grid}
 
-    # A baseline is run a second time, with other phases, to measure the noise.
-    plan: dict[tuple[_Settings, int, bool], Scenario] = {}
-    for seed, settings in product(seed_list, dict.fromkeys((*baselines.values(), *grid))):
-        plan[settings, seed, False] = scenario = variants.scenario(dict(settings), seed)
-        if settings in baselines.values():
-            plan[settings, seed, True] = with_other_phases(scenario)
-    outcomes = dict(zip(plan, run_many(list(plan.values())), strict=True))
-
-    bounds: dict[tuple[object, ...], float] = {}
-    points = []
-    for settings, baseline in baselines.items():
-        trials = []
-        for seed in seed_list:
-            scenario, outcome = plan[settings, seed, False], outcomes[settings, seed, False]
-            same_work = (seed, outcome.summary.finished, *(pair for pair in settings if pair[0] in OPTIONS))
-            if same_work not in bounds:
-                bounds[same_work] = makespan_bound(scenario, outcome)
-            yardstick = Yardstick.of(scenario, plan[baseline, seed, False])
-            base, chance = outcomes[baseline, seed, False], outcomes[baseline, seed, True]
-            trials.append(_Trial(outcome, base, chance, yardstick, bounds[same_work]))
-        points.append(_point(dict(settings), _label(dict(settings), axes), trials))
-    points = _judged(points, budget, objective)
+    readings: dict[_Settings, list[Reading]] = {settings: [] for settings in (*baselines.values(), *grid)}
+    seeds_at_once = max(_STEPS_AT_ONCE // (len(readings) * len(variants.given.scenario.steps) + 1), 1)
+    for start in range(0, seeds, seeds_at_once):
+        for settings, reading in _read_all(variants, baselines, seed_list[start : start + seeds_at_once], run_many):
+            readings[settings].append(reading)
+    measured = {settings: _point(dict(settings), axes, each, budget) for settings, each in readings.items()}
+    points = [measured[settings] for settings in grid]
+    front = frontier(points, objective)
+    # Where the baseline itself is over the budget, being within it is gain enough.
+    may_stay = [measured[baselines[settings]].within_budget for settings in grid]
+    worthy = [at for at, p in enumerate(points) if p.within_budget and (_gains(p, objective) or not may_stay[at])]
     result = Sweep(
         axes=axes,
         seeds=seed_list,
         baseline="tradeoff 1" if packs else "the settings as given",
         objective=objective,
         budget=budget,
-        points=points,
-        best=_best(points, objective),
+        points=[replace(point, on_frontier=at in front) for at, point in enumerate(points)],
+        best=min(worthy, key=lambda at: (points[at].cost(objective), points[at].slowed.mean), default=None),
         findings=[],
     )
-    return replace(result, findings=[*_findings(result), *_caveats(list(plan.values()), packs)])
+    return replace(result, findings=[*_findings(result, any(may_stay)), *_caveats(variants, axes, packs)])
 
 
-class _Trial(Struct, frozen=True):
-    """One point under one seed."""
-
-    outcome: Outcome
-    base: Outcome
-    chance: Outcome
-    yardstick: Yardstick
-    bound_s: float
+def _read_all(
+    variants: Variants, baselines: Mapping[_Settings, _Settings], seeds: list[int], run_many: RunMany
+) -> Iterator[tuple[_Settings, Reading]]:
+    """Each point and each baseline under each seed. A baseline also runs with other phases, to measure the noise."""
+    against = {baseline: baseline for baseline in baselines.values()} | dict(baselines)
+    plan: dict[tuple[_Settings, int, bool], Scenario] = {}
+    for seed, (settings, baseline) in product(seeds, against.items()):
+        plan[settings, seed, False] = scenario = variants.scenario(dict(settings), seed)
+        if settings == baseline:
+            plan[settings, seed, True] = with_other_phases(scenario)
+    outcomes = dict(zip(plan, run_many(list(plan.values())), strict=True))
+    bounds: dict[tuple[object, ...], float] = {}
+    for seed, (settings, baseline) in product(seeds, against.items()):
+        scenario, outcome = plan[settings, seed, False], outcomes[settings, seed, False]
+        same_work = (seed, outcome.summary.finished, *(pair for pair in settings if pair[0] in OPTIONS))
+        if same_work not in bounds:
+            bounds[same_work] = makespan_bound(scenario, outcome)
+        base, chance = outcomes[baseline, seed, False], outcomes[baseline, seed, True]
+        yardstick = Yardstick.of(scenario, plan[baseline, seed, False])
+        yield settings, read(outcome, base, chance, yardstick, bounds[same_work])
 
 
 def _settled(variants: Variants, given: Sequence[Axis], seeds: int) -> list[Axis]:
@@ -164,51 +175,14 @@ def _baseline(point: _Settings, packs: bool) -> _Settings:
     return (*(pair for pair in point if not _is_about_packing(pair[0])), (TRADEOFF, "1")) if packs else ()
 
 
-def _label(settings: Mapping[str, str], axes: Sequence[Axis]) -> str:
-    varied = [axis.name for axis in axes if len(axis.values) > 1] or list(settings)
-    return ", ".join(f"{name.removeprefix('packing.')} {settings[name]}" for name in varied)
-
-
-def _point(settings: dict[str, str], label: str, trials: list[_Trial]) -> Point:
-    outcomes = [trial.outcome for trial in trials]
-    own, base = [_efficiency(outcome) for outcome in outcomes], [_efficiency(trial.base) for trial in trials]
-    levels = {name: estimate((each[name] for each in own), 0) for name in OBJECTIVE_WORDS}
-    changes = {
-        name: estimate(new[name] / old[name] - 1 if old[name] else 0.0 for old, new in zip(base, own, strict=True))
-        for name in OBJECTIVE_WORDS
-    }
-    slowed = [trial.yardstick.slowed(trial.base, trial.outcome) for trial in trials]
-    by_chance = [trial.yardstick.slowed(trial.base, trial.chance) for trial in trials]
-
-    def parts(found: Sequence[Sequence[object]]) -> Estimate:
-        return estimate((len(some) / max(len(o.apps), 1) for some, o in zip(found, outcomes, strict=True)), 0, 1)
-
-    return Point(
-        settings=settings,
-        label=label,
-        makespan_s=levels["makespan"],
-        makespan_bound_s=estimate((trial.bound_s for trial in trials), 0),
-        completion_s=levels["completion"],
-        utilization=levels["utilization"],
-        makespan_change=changes["makespan"],
-        completion_change=changes["completion"],
-        utilization_change=changes["utilization"],
-        slowed=parts(slowed),
-        noise=parts(by_chance),
-        worst_slowdown=estimate((max((slowdown(*pair) for pair in pairs), default=1.0) for pairs in slowed), 1),
-        longest_wait_s=estimate((max((f.wait or 0 for f in o.apps), default=0) / 1000 for o in outcomes), 0),
-        jain=estimate((1.0 if outcome.jain is None else outcome.jain for outcome in outcomes), 0, 1),
-        unfinished=sum(outcome.summary.apps - outcome.summary.finished for outcome in outcomes),
-    )
-
-
-def _efficiency(outcome: Outcome) -> dict[str, float]:
-    times = [fate.completion for fate in outcome.apps if fate.completion is not None]
-    return {
-        "completion": sum(times) / max(len(times), 1) / 1000,
-        "makespan": outcome.summary.makespan_s,
-        "utilization": max(outcome.summary.utilization.values()),
-    }
+def _point(settings: dict[str, str], axes: Sequence[Axis], readings: list[Reading], budget: Budget) -> Point:
+    varied = [axis.name for axis in axes if len(axis.values) > 1 and axis.name in settings] or list(settings)
+    fields: dict[str, Any] = {}
+    for name, values in zip(Reading.__struct_fields__, zip(*map(astuple, readings), strict=True), strict=True):
+        fields[name] = sum(values) if name in _TOTALS else estimate(values, *_RANGES.get(name, (0, inf)))
+    label = ", ".join(f"{name.removeprefix('packing.')} {settings[name]}" for name in varied)
+    point = Point(settings=settings, label=label, **fields)
+    return replace(point, within_budget=_is_within(point, budget))
 
 
 def frontier(points: Sequence[Point], objective: Objective) -> list[int]:
@@ -217,17 +191,9 @@ def frontier(points: Sequence[Point], objective: Objective) -> list[int]:
     found: list[int] = []
     for at in ranked:
         is_better = not found or points[at].cost(objective) < points[found[-1]].cost(objective)
-        if is_better and isfinite(points[at].worst_slowdown.mean):
+        if is_better and not points[at].stranded:
             found.append(at)
     return found
-
-
-def _judged(points: list[Point], budget: Budget, objective: Objective) -> list[Point]:
-    front = set(frontier(points, objective))
-    return [
-        replace(point, within_budget=_is_within(point, budget), on_frontier=at in front)
-        for at, point in enumerate(points)
-    ]
 
 
 def _may_slow(point: Point, budget: Budget) -> float:
@@ -236,7 +202,7 @@ def _may_slow(point: Point, budget: Budget) -> float:
 
 def _is_within(point: Point, budget: Budget) -> bool:
     return (
-        isfinite(point.worst_slowdown.mean)
+        not point.stranded
         and point.slowed.mean <= _may_slow(point, budget)
         and (budget.worst_slowdown is None or point.worst_slowdown.mean <= budget.worst_slowdown)
         and (budget.longest_wait_s is None or point.longest_wait_s.mean <= budget.longest_wait_s)
@@ -252,17 +218,14 @@ def _gains(point: Point, objective: Objective) -> bool:
     return change.mean <= -_WORTHWHILE_GAIN and change.high < 0
 
 
-def _best(points: list[Point], objective: Objective) -> int | None:
-    worthy = [at for at, point in enumerate(points) if point.within_budget and _gains(point, objective)]
-    return min(worthy, key=lambda at: (points[at].cost(objective), points[at].slowed.mean), default=None)
-
-
-def _findings(result: Sweep) -> Iterator[str]:
+def _findings(result: Sweep, may_stay: bool) -> Iterator[str]:
     points, objective = result.points, result.objective
     what = OBJECTIVE_WORDS[objective]
     best = None if result.best is None else points[result.best]
     budget = _budget_words(result.budget, best or points[0])
-    if best is None:
+    if best is None and not may_stay:
+        yield f"Nothing is within the budget ({budget}), not even {result.baseline}."
+    elif best is None:
         yield f"Nothing within the budget ({budget}) clearly improves {what}, so stay with {result.baseline}."
     else:
         yield f"The best {what} within the budget ({budget}) is at {best.label}."
@@ -303,10 +266,12 @@ def _budget_words(budget: Budget, point: Point) -> str:
     return ", ".join(words)
 
 
-def _caveats(scenarios: list[Scenario], packs: bool) -> Iterator[str]:
-    for name in _CLAIRVOYANT:
-        if any(scenario.config.packing.fitness == name for scenario in scenarios):
-            yield f"The {name} fitness knows how long tasks take, which a real scheduler can only estimate."
-    queues = scenarios[0].config.walk()
-    if packs and (own := [name for name, queue in queues if queue.tradeoff is not None or queue.policy == "mrf"]):
+def _caveats(variants: Variants, axes: Sequence[Axis], packs: bool) -> Iterator[str]:
+    config = variants.given.scenario.config
+    fitnesses = next((axis.values for axis in axes if axis.name == "packing.fitness"), (config.packing.fitness,))
+    if knowing := [name for name in _CLAIRVOYANT if name in fitnesses]:
+        yield f"Under {' and '.join(knowing)}, the scheduler knows how long tasks take; a real one can only estimate."
+    if packs and (
+        own := [name for name, queue in config.walk() if queue.tradeoff is not None or queue.policy == "mrf"]
+    ):
         yield f"These queues set their own tradeoff, which the one at the top does not change: {', '.join(own[:8])}."

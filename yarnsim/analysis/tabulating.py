@@ -1,14 +1,13 @@
 """The results of compare, sweep and tune as tables of text, for the command line, the reports and the dashboard."""
 
 from collections.abc import Callable, Sequence
-from math import isfinite
 
 from msgspec import Struct
 
 from yarnsim.analysis.changes import Difference
 from yarnsim.analysis.compare import AppChange, Comparison, QueueFigures
 from yarnsim.analysis.estimates import Estimate
-from yarnsim.analysis.goals import GoalResult, shown
+from yarnsim.analysis.goals import GoalResult, worst
 from yarnsim.analysis.rough import rough_change, rough_duration
 from yarnsim.analysis.summary import Percentiles
 from yarnsim.analysis.sweep import Point, Sweep
@@ -38,19 +37,18 @@ def comparison_tables(result: Comparison) -> list[Table]:
 def tuning_tables(result: Tuning) -> list[Table]:
     """Those that have rows."""
     title, changed = ("The change", "Tuned") if result.status == "tuned" else ("The closest change", "Closest")
-    goals = [
-        [goal.text, check.run, "searched" if check.was_searched else "confirming", _goal_cell(goal)]
-        + [_goal_cell(check.after[at])] * bool(result.changes)
-        for at in range(len(result.checks[0].before))
-        for check in result.checks
-        for goal in [check.before[at]]
-    ]
+    rows = []
+    for at, goal in enumerate(result.checks[0].before):
+        for use, was_searched in (("searched", True), ("confirming", False)):
+            if checks := [check for check in result.checks if check.was_searched == was_searched]:
+                sides = [worst(check.before[at] for check in checks), worst(check.after[at] for check in checks)]
+                rows.append([goal.text, f"{len(checks)} {use}", *map(_goal_cell, sides[: 1 + bool(result.changes)])])
     tables = [
         _differences_table(title, result.changes, "Now", changed),
-        Table("Goals", ["Goal", "Run", "Use", "Now"] + [changed] * bool(result.changes), goals),
+        Table("Goals, in the worst run", ["Goal", "Runs", "Now"] + [changed] * bool(result.changes), rows),
     ]
     if result.effects is not None:
-        tables.append(_queues_table(f"Queues in the last run, now → {changed.lower()}", result.effects, "Effect"))
+        tables.append(_queues_table(f"Queues in the hardest run, now → {changed.lower()}", result.effects, "Effect"))
     return [table for table in tables if table.rows]
 
 
@@ -65,9 +63,7 @@ def sweep_table(result: Sweep) -> Table:
         "Utilization": lambda point: f"{point.utilization.mean:.1%}",
         "Jobs slowed": lambda point: _with_margin(point.slowed, "{:.1%}".format),
         "Phase noise": lambda point: f"{point.noise.mean:.1%}",
-        "Worst slowdown": lambda point: (
-            f"{worst:.1f}×" if isfinite(worst := point.worst_slowdown.mean) else "never ends"
-        ),
+        "Worst slowdown": lambda point: "never ends" if point.stranded else f"{point.worst_slowdown.mean:.1f}×",
         "Longest wait": lambda point: rough_duration(point.longest_wait_s.mean),
         "Jain index": lambda point: f"{point.jain.mean:.3f}",
         "Unfinished": lambda point: f"{point.unfinished:,}",
@@ -100,7 +96,7 @@ def _differences_table(title: str, differences: Sequence[Difference], *sides: st
 
 
 def _goal_cell(goal: GoalResult) -> str:
-    return f"{shown(goal.measure, goal.actual)} ({'met' if goal.met else 'missed'})"
+    return f"{goal.actual_text} ({'met' if goal.met else 'missed'})"
 
 
 def _queues_table(title: str, result: Comparison, verdict: str) -> Table:

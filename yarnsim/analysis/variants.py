@@ -16,7 +16,7 @@ from yarnsim.formats.config import checked
 from yarnsim.formats.loading import LoadedScenario, load_scenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import LoadedConfig, Resolver, Uploaded
-from yarnsim.formats.units import is_number, parse_integer
+from yarnsim.formats.units import is_number, parse_fraction, parse_integer
 from yarnsim.model.errors import InputError
 from yarnsim.model.generating import node_steps
 from yarnsim.model.limits import MAX_SWEEP_RUNS
@@ -26,7 +26,7 @@ from yarnsim.model.steps import AddNode, Advance, AnyStep, Run, SetTradeoff, Sub
 TRADEOFF: Final = "tradeoff"
 # Beside the settings of a queue file, these options of a run can vary.
 CLUSTER_OPTIONS: Final = ("nodes", "node_size", "cluster")
-OPTIONS: Final = (*CLUSTER_OPTIONS, "queues", "site")
+OPTIONS: Final = (*CLUSTER_OPTIONS, "scale", "queues", "site")
 
 _STEPS_IN_RANGE: Final = 10
 
@@ -90,11 +90,9 @@ class Variants:
     def loaded(self, settings: Mapping[str, str], seed: int | None = None) -> LoadedScenario:
         """With those of the settings that are options of a run."""
         seed = self.given.scenario.seed if seed is None else seed
-        varied: dict[str, Any] = {name: settings[name] for name in OPTIONS if name in settings}
+        varied: dict[str, Any] = {name: _option(name, settings[name]) for name in OPTIONS if name in settings}
         key = (seed, *varied.items())
         if key not in self._loaded:
-            if "nodes" in varied:
-                varied["nodes"] = _node_count(varied["nodes"])
             replaced = CLUSTER_OPTIONS if "cluster" in varied else ("cluster",) * bool(varied.keys() & CLUSTER_OPTIONS)
             options = replace(self.options, **dict.fromkeys(replaced) | varied, seed=seed)
             loaded = self._load(options)
@@ -135,11 +133,11 @@ def opening(scenario: Scenario) -> list[AnyStep]:
     return list(takewhile(lambda step: type(step) not in (Submit, Run, Advance), scenario.steps))
 
 
-def _node_count(text: str) -> int:
+def _option(name: str, text: str) -> object:
     try:
-        return parse_integer(text)
+        return parse_integer(text) if name == "nodes" else parse_fraction(text) if name == "scale" else text
     except ValueError as error:
-        raise InputError(f"nodes: {error}") from None
+        raise InputError(f"{name}: {error}") from None
 
 
 def _count_nodes(scenario: Scenario) -> int:
@@ -147,8 +145,8 @@ def _count_nodes(scenario: Scenario) -> int:
 
 
 def _reloaded(scenario: Scenario, options: RunOptions) -> LoadedScenario:
-    if options.queues or options.site or options.cluster:
-        raise InputError("files cannot vary here, only settings, nodes and node_size")
+    if options.queues or options.site or options.cluster or options.scale:
+        raise InputError("only settings, nodes and node_size can vary here")
     if options.sets_cluster:
         scene = opening(scenario)
         own = cluster_of([step for step in scene if type(step) is AddNode])

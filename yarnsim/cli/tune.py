@@ -89,7 +89,7 @@ def tune(
             written = target or _free_name(original, content)
             write_whole(written, content)
         if report is not None:
-            title, subtitle = f"{Path(workload).name}: tuning", f"For the goals in {goals}."
+            title, subtitle = f"{Path(workload).name}: tuning", f"For the goals in {Path(goals).name}."
             write_report(report, title, subtitle, tuning_parts(result), assumptions)
     print_result(output, result, assumptions, tuning_tables(result), written=written)
     if written is not None:

@@ -39,20 +39,23 @@ class DaskWorkers:
 
     def measure(self, scenarios: Mapping[str, Scenario]) -> Generator[tuple[str, bytes], None, None]:
         """Each key with its encoded outcome, as they finish."""
-        from distributed import KilledWorker, wait
+        from distributed import KilledWorker, as_completed
 
         waiting = iter(scenarios.items())
         running: dict[Any, str] = {}
+        finished: Any = as_completed(loop=self._client.loop)  # type: ignore[no-untyped-call]
         try:
             while True:
                 room = _RUNS_PER_THREAD * max(self._threads(), 1) - len(running)
                 for key, scenario in islice(waiting, max(room, 0)):
                     packed = zlib.compress(pickle.dumps(scenario), 1)
-                    running[self._client.submit(_work, packed, code_fingerprint(), pure=False)] = key
+                    future = self._client.submit(_work, packed, code_fingerprint(), pure=False)
+                    running[future] = key
+                    finished.add(future)
                 if not running:
                     return
-                for future in wait(list(running), return_when="FIRST_COMPLETED").done:  # type: ignore[no-untyped-call]
-                    yield running.pop(future), future.result()
+                future = next(finished)
+                yield running.pop(future), future.result()
         except KilledWorker:
             raise InputError("one run took down several Dask workers, perhaps for lack of memory") from None
         except ImportError as error:

@@ -1,14 +1,13 @@
 """A sweep's points. Each has its position among them as `customdata`."""
 
 from collections.abc import Sequence
-from math import isfinite
 from typing import Any, Final
 
 from yarnsim.analysis.estimates import Estimate
 from yarnsim.analysis.figures.colours import resource_colour
 from yarnsim.analysis.figures.style import ALERT, NEUTRAL, Figure, figure, plain, value_axis
 from yarnsim.analysis.figures.units import time_unit
-from yarnsim.analysis.sweep import Objective, Sweep, frontier
+from yarnsim.analysis.sweep import Objective, Point, Sweep, frontier
 from yarnsim.formats.units import is_number
 
 # The fields of a point that can be drawn.
@@ -22,7 +21,11 @@ CURVES: Final = {
     "jain": "Jain index",
 }
 _BESIDE: Final = {"makespan_s": ("makespan_bound_s", "lower bound"), "slowed": ("noise", "other phases alone")}
-_FIELD_OF: Final = {"completion": "completion_s", "makespan": "makespan_s", "utilization": "utilization"}
+_FIELD_OF: Final[dict[Objective, str]] = {
+    "completion": "completion_s",
+    "makespan": "makespan_s",
+    "utilization": "utilization",
+}
 _BELOW: Final = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
 _MOST_LABELS: Final = 6
 
@@ -91,10 +94,10 @@ def curve_figure(result: Sweep, field: str) -> Figure:
     is_numeric = all(map(is_number, axis.values))
 
     def trace(name: str, positions: list[int], of: str, colour: str, **style: Any) -> dict[str, Any]:
-        drawn = [at for at in positions if isfinite(getattr(result.points[at], of).mean)]
+        drawn = list(positions)
         if is_numeric:
             drawn.sort(key=lambda at: float(result.points[at].settings[axis.name]))
-        values: list[Estimate] = [getattr(result.points[at], of) for at in drawn]
+        values = [_drawn(result.points[at], of) for at in drawn]
         labels = [result.points[at].settings[axis.name] for at in drawn]
         return {
             "name": plain(name),
@@ -130,6 +133,16 @@ def curve_figure(result: Sweep, field: str) -> Figure:
         showlegend=any(each["showlegend"] for each in traces),
         hovermode="closest",
     )
+
+
+def _drawn(point: Point, field: str) -> Estimate:
+    """Where there is a change against the baseline, its interval is shown: seeds differ far more than settings do."""
+    level: Estimate = getattr(point, field)
+    for objective, own in _FIELD_OF.items():
+        if field == own:
+            change = point.change(objective)
+            return Estimate(level.mean, *(level.mean * (1 + end - change.mean) for end in (change.low, change.high)))
+    return level
 
 
 def _along(result: Sweep) -> int:

@@ -1,5 +1,6 @@
 """The user's own queue file, with only some values changed."""
 
+import re
 from collections.abc import Mapping
 
 from yarnsim.analysis.changes import setting_path, setting_text, with_setting
@@ -57,10 +58,9 @@ class QueueFile:
         for loss in written.losses:
             if loss not in write_hadoop(self._config, self._types).losses:
                 raise InputError(loss)
-        value = editing.value_at(written.allocations, path)
-        if value is None and setting_text(config, name) is not None:  # a default, which the writer leaves out
-            value = setting_text(config, name)
-        return editing.set_value(content, path, value)
+        # The writer leaves out a default, such as a weight of 1, which both formats spell alike.
+        value = editing.value_at(written.allocations, path) or setting_text(config, name)
+        return editing.set_value(content, path, value and re.sub(r"(?<=\d)\.0(?=%|$)", "", value))
 
     def _reads_as(self, content: bytes, config: Config) -> bool:
         name = self.name or "queues.yaml"

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from yarnsim.analysis.changes import Difference, setting_text
 from yarnsim.analysis.compare import Comparison, compare
 from yarnsim.analysis.extras import require
-from yarnsim.analysis.goals import Goal, GoalResult, check_queues, judge, shown
+from yarnsim.analysis.goals import Goal, GoalResult, check_queues, judge, worst
 from yarnsim.analysis.outcome import RunMany, run_in_turn
 from yarnsim.analysis.tuning.cases import Case, Cases
 from yarnsim.analysis.tuning.knobs import Knob, knob_of, usual_knobs
@@ -50,7 +50,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     status: Status
     changes: list[Difference]  # unless the status is `tuned`, those that came closest
     checks: list[Check]
-    effects: Comparison | None  # on all queues, in one run
+    effects: Comparison | None  # on all queues, under the seed that missed the goals most
     searched: list[str]  # the settings
     trials: list[Trial]  # of the last search, in order
     findings: list[str]
@@ -104,7 +104,8 @@ def tune(
         hints = sorted((change for change, miss in search.misses.items() if not miss), key=search.size)[:8]
 
     checked = attempt.searched + (attempt.held_back if status != "not_found" else [])
-    sides = [cases.scenario(dict(each), Case(checked[-1].seed)) for each in ((), settings)]
+    hardest = max(checked, key=lambda case: judging.misses([()], [case]))
+    sides = [cases.scenario(dict(each), Case(hardest.seed)) for each in ((), settings)]
     result = Tuning(
         status=status,
         changes=[
@@ -182,7 +183,7 @@ class _Judging:
 def _miss(check: Check) -> float:
     """A seed that sends no app to a goal's queue says nothing against it."""
     pairs = zip(check.before, check.after, strict=True)
-    return sum(new.miss for old, new in pairs if (old.actual, new.actual) != (None, None)) + bool(check.stranded)
+    return sum(new.miss for old, new in pairs if old.apps or new.apps) + bool(check.stranded)
 
 
 def _findings(result: Tuning, confirmation: str) -> Iterator[str]:
@@ -193,6 +194,8 @@ def _findings(result: Tuning, confirmation: str) -> Iterator[str]:
         case "tuned":
             yield f"The smallest change found that meets the goals: {change}."
             yield f"It is confirmed on {confirmation}."
+            if all(goal.met for check in result.checks if not check.was_searched for goal in check.before):
+                yield "The present settings meet the goals there too, so they miss them only now and then."
         case "unconfirmed":
             subject = f"Changing {change} meets" if change else "The present settings meet"
             yield f"{subject} the goals on the runs that were searched, but not on {confirmation}."
@@ -202,8 +205,8 @@ def _findings(result: Tuning, confirmation: str) -> Iterator[str]:
             yield f"The closest: {change}." if change else "None comes closer than the present settings."
     if result.status in ("unconfirmed", "not_found"):
         for goals in zip(*(check.after for check in result.checks), strict=True):
-            if (worst := max(goals, key=lambda goal: (goal.actual is not None, goal.miss))).miss:
-                yield f"Still missed: {worst.text}, with {shown(worst.measure, worst.actual)} at worst."
+            if not (goal := worst(goals)).met:
+                yield f"Still missed: {goal.text} (at worst: {goal.actual_text})."
         if any(check.stranded for check in result.checks):
             yield "Some apps no longer finish with it."
         yield "Other settings (--vary), more trials (--trials) or more nodes may help; `yarnsim why` names the cause."
