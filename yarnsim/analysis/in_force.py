@@ -9,6 +9,7 @@ from yarnsim.analysis.changes import setting_name
 from yarnsim.analysis.phrases import amount, size
 from yarnsim.formats.hadoop import keys, tags
 from yarnsim.formats.queue_file import Path, queue_path
+from yarnsim.formats.queues_writer import field_text
 from yarnsim.formats.units import format_duration, format_quota, format_resources
 from yarnsim.model.errors import Location
 from yarnsim.model.queues import ROOT, Config, Defaults, QueueSpec
@@ -134,10 +135,14 @@ class InForce:
     def of_scheduler(self, field: str) -> Setting:
         value, location = getattr(self.settings, field), self._site_origins.get(("scheduler", field))
         is_set = location is not None or value != getattr(Settings(), field)
+        if field in _SIZE_DEFAULTS:
+            text = format_resources(_SIZE_DEFAULTS[field] | value)
+        else:
+            text = field_text(self.settings, field) or ""
         return Setting(
             name=f"scheduler.{field}",
             hadoop_name=_SITE_KEYS[field],
-            value=format_resources(_SIZE_DEFAULTS[field] | value) if field in _SIZE_DEFAULTS else _plain(value),
+            value=text,
             origin="set" if is_set else "built in",
             location=location,
         )

@@ -13,7 +13,7 @@ def amount(kind: str, number: int) -> str:
     """Exact, but for large odd amounts of memory."""
     text = format_amount(kind, number)
     if kind == MEMORY and number >= _EXACT_BELOW and text.endswith("MiB"):
-        return f"{number / 1024:,.1f} GiB"
+        return f"{number / 1024:.1f} GiB"
     return text
 
 

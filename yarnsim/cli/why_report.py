@@ -82,7 +82,7 @@ def _search(search: "Search") -> Section:
         rows = table([("  In policy order", "Share", "Fitness")], [_candidate(each) for each in search.candidates])
         verdicts = [printable(f"{each.verdict.replace('_', ' ')}: {each.text}") for each in search.candidates]
         lines += [f"{row}  {verdict}" for row, verdict in zip(rows, ["Verdict", *verdicts], strict=True)]
-    return lines + [f"  and {counted(search.omitted, 'more app')}"] * (search.omitted > 0)
+    return lines + [f"  and {search.omitted:,} more, further back"] * (search.omitted > 0)
 
 
 def _candidate(candidate: "Candidate") -> list[str]:

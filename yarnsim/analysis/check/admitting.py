@@ -22,9 +22,8 @@ def open_acls(subject: Subject) -> Iterator[Finding]:
     submit, admin = subject.word("submit_acl"), subject.word("admin_acl")
     for opener, names in undone.items():
         default = ", as it does unless both are set" * (opener == ROOT)
-        message = (
-            f"anyone may submit to {listed(names)}, whatever {submit} says there: {submit} or {admin} on the queue"
-        )
+        queues = "every queue" if ROOT in names else listed(names)
+        message = f"anyone may submit to {queues}, whatever {submit} says: {submit} or {admin} on the queue"
         message += f" or on any ancestor is enough, and {opener} admits everyone{default}"
         fix = f"Set both {submit} and {admin} on {opener}" + (
             "; a single space means nobody." if subject.is_xml else "."

@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from yarnsim.analysis.check import admitting, preempting, sharing, site, starting
+from yarnsim.analysis.check import admitting, preempting, sharing, site, starting, weights
 from yarnsim.analysis.check.findings import NOTED, EffectiveQueue, Finding, Report
 from yarnsim.analysis.check.subject import Subject
 from yarnsim.analysis.playing import collector_paused
@@ -23,12 +23,14 @@ _RULES: Final = (
     sharing.missing_queues,
     sharing.defaults_on_parents,
     sharing.minimums,
-    sharing.weights,
+    weights.negative,
+    weights.zero,
     starting.closed_queues,
     starting.masters,
     starting.undeclared_children,
     preempting.never_fires,
     preempting.idle_timeouts,
+    preempting.overruled_flags,
     admitting.open_acls,
     admitting.default_queues,
     site.rounded_minimum,

@@ -7,7 +7,7 @@ from msgspec import Struct
 from yarnsim.analysis.in_force import Setting
 from yarnsim.model.errors import Location
 
-# The rules whose findings are the readers' notes, each with its fix.
+# The rules whose findings are the readers' notes, each with its fix. Other rules of theirs are judged in the engine.
 NOTED: Final = {
     "ignored": "Correct it, move it or delete it.",
     "overridden": "Keep the one that you mean, and delete the other.",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from yarnsim.analysis.check.findings import Finding
 from yarnsim.analysis.check.subject import Subject
 from yarnsim.analysis.phrases import percent
+from yarnsim.formats.queue_file import queue_path
 from yarnsim.model.errors import Location
 from yarnsim.model.queues import ROOT
 from yarnsim.model.states import QueueState
@@ -68,6 +69,16 @@ def idle_timeouts(subject: Subject) -> Iterator[Finding]:
             message = f"the {subject.word('min_share_timeout')} of {name} never runs: {whose}"
             fix = f"Add a {subject.word('min')}, or use {subject.word('fair_share_timeout')}."
             yield Finding("no-effect", message, fix, subject.where(name, "min_share_timeout"), name)
+
+
+def overruled_flags(subject: Subject) -> Iterator[Finding]:
+    word = subject.word("preemptable")
+    for name in subject.queues:
+        setting, where = subject.of_queue(name, "preemptable"), subject.origins.get((*queue_path(name), "preemptable"))
+        if where is not None and setting.origin == "inherited":
+            owner = setting.name.rpartition(".")[0]
+            message = f"nothing is ever preempted from {name}: {word} is false on {owner}, which binds all below it"
+            yield Finding("no-effect", message, f"Move it from {owner} to the queues to be protected.", where, name)
 
 
 def _can_starve(subject: Subject, queue: QueueState) -> bool:

@@ -1,4 +1,4 @@
-"""Minimums, maximums, defaults and weights that contradict each other or the cluster."""
+"""Policies, defaults, minimums and maximums that contradict each other or the cluster."""
 
 from collections.abc import Iterator
 
@@ -102,19 +102,3 @@ def _above_own_maximum(subject: Subject, queue: QueueState) -> Iterator[Finding]
             fix = f"Lower {subject.word('min')}, or raise {subject.word('max')}."
             yield Finding("maximum-below-minimum", message, fix, subject.of_queue(name, "max").location, name)
             return
-
-
-def weights(subject: Subject) -> Iterator[Finding]:
-    """drf divides by the weight, whatever it is."""
-    for name, parent in subject.queues.items():
-        children = subject.children(name) if parent.policy != "fair" else []
-        for child in children:
-            if child.weight < 0 and len(children) > 1:
-                effect = "the more it holds, the further ahead of its siblings it goes, until it has everything"
-            elif child.weight == 0 and len(children) > 3:
-                effect = "while it is idle its siblings have no consistent order, and equal ones can get unequal shares"
-            else:
-                continue
-            message = f"{child.name} has a weight of {child.weight:g} under drf: {effect}"
-            fix = "Give it a small positive weight, such as 0.1."
-            yield Finding("weight-breaks-drf", message, fix, subject.where(child.name, "weight"), child.name)

@@ -55,19 +55,20 @@ def _zero_maximum(subject: Subject, queue: QueueState) -> Finding | None:
 
 def masters(subject: Subject) -> Iterator[Finding]:
     """What the trials of the smallest app show. Leaves that one setting holds back share a finding."""
-    held: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    held: dict[tuple[str, str], list[tuple[str, str, str]]] = defaultdict(list)
     for name, trial in subject.trials.items():
-        is_closed = any(
-            (queue.max_apps is not None and queue.max_apps <= 0)
-            or any(queue.max.get(k, 1) <= 0 for k in (MEMORY, VCORES))
-            for queue in subject.lineage(name)
-        )
-        if not is_closed and (key := _diagnosis(subject, name, trial)):
-            held[key].append(name)
-    for (rule, owner, field), leaves in held.items():
-        setting = subject.of_queue(owner, field)
-        message, fix = _said(subject, rule, owner, field, leaves)
-        yield Finding(rule, message, fix, setting.location or subject.where(owner), leaves[0])
+        if not any(map(_is_closed, subject.lineage(name))) and (found := _diagnosis(subject, name, trial)):
+            rule, owner, field = found
+            held[rule, subject.of_queue(owner, field).name].append((name, owner, field))
+    for (rule, _), cases in held.items():
+        leaf, owner, field = cases[0]
+        message, fix = _said(subject, rule, owner, field, [case[0] for case in cases])
+        yield Finding(rule, message, fix, subject.of_queue(owner, field).location or subject.where(owner), leaf)
+
+
+def _is_closed(queue: QueueState) -> bool:
+    limits = (queue.max_apps, queue.max.get(MEMORY), queue.max.get(VCORES))
+    return any(limit is not None and limit <= 0 for limit in limits)
 
 
 def _diagnosis(subject: Subject, name: str, trial: Trial) -> tuple[str, str, str] | None:
@@ -85,7 +86,7 @@ def _diagnosis(subject: Subject, name: str, trial: Trial) -> tuple[str, str, str
 
 def _said(subject: Subject, rule: str, owner: str, field: str, leaves: list[str]) -> tuple[str, str]:
     trial, where = subject.trials[leaves[0]], listed(leaves)
-    smallest, value = size(trial.size), subject.of_queue(owner, field).value
+    smallest, value = size(subject.smallest if trial.refused_by else trial.size), subject.of_queue(owner, field).value
     share = subject.word("max_am_share")
     if rule == "no-room-beside-am":
         message = f"the maximum of {owner}, {value}, holds the smallest AM, {smallest}, but no task beside it"
@@ -101,7 +102,7 @@ def _said(subject: Subject, rule: str, owner: str, field: str, leaves: list[str]
     start = f"no AM can ever start in {where}, not even the smallest, {smallest}"
     if field == "max_am_share":
         assert trial.when_alone is not None
-        message = f"{start}: with the cluster to itself it {_allowance(subject, owner, trial.when_alone)}"
+        message = f"{start}: with the cluster to itself, {owner} {_allowance(subject, owner, trial.when_alone)}"
         return message, f"Raise its {share}, or set that to -1, or give it a larger maximum or cluster."
     limit = "largest container" if field == "max_container" else "maximum"
     return f"{start}: the {limit} of {owner} is {value}", f"Raise {subject.word(field)} to hold an AM and its tasks."

@@ -123,7 +123,7 @@ def _headline(end: int, utilization: dict[str, float], idle: list[Idle]) -> str:
     if not wanted:
         return f"{start} No memory sat idle while work was pending."
     first = max(idle, key=lambda each: each.part[MEMORY])
-    idled = f"About {percent(wanted)} of the memory sat idle while work was pending"
+    idled = f"While work was pending, {percent(wanted)} of the memory sat idle"
     return f"{start} {idled}, above all because of {first.text}."
 
 

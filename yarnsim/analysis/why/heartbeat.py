@@ -19,7 +19,8 @@ from yarnsim.simulation.player import Player
 # `outpacked`: another fills the node better. `off_shortlist`: it would fill it better, but holds too much already.
 Verdict = Literal["chosen", "reserves", "blocked", "outpacked", "off_shortlist", "later"]
 
-_APPS_SHOWN: Final = 12  # of one leaf, beside the winner
+_SIBLINGS_SHOWN: Final = 12  # beside the winner
+_MOST_SHOWN: Final = 60  # of a larger tree, only the queues on the way to the winner are opened
 
 
 class Candidate(Struct, frozen=True, kw_only=True):
@@ -140,15 +141,17 @@ def _search(search: SearchFacts, winner: str | None, reserves: bool) -> Search:
     path = _path_to(search.standings, winner)
     candidates: list[Candidate] = []
     above: list[Standing] = []
-    apps_seen = 0
+    seen: list[int] = []  # at each level, how many siblings so far
+    is_pruned = bool(path) and len(search.standings) > _MOST_SHOWN
     for standing in search.standings:
         del above[standing.depth :]
+        seen[standing.depth :] = [sum(seen[standing.depth : standing.depth + 1]) + 1]
         # The sibling that was taken instead, if its parent was.
         on_way = len(path) > len(above) and all(one is other for one, other in zip(above, path, strict=False))
         rival = path[standing.depth] if on_way else None
         above.append(standing)
-        apps_seen = apps_seen + 1 if standing.is_app else 0
-        if apps_seen > _APPS_SHOWN and standing is not rival:
+        is_far_back = (seen[-1] if on_way else max(seen)) > _SIBLINGS_SHOWN or len(candidates) >= _MOST_SHOWN
+        if standing is not rival and (is_far_back or (is_pruned and not on_way)):
             continue
         verdict, text = _won(standing, reserves) if standing is rival else _lost(standing, rival)
         facts = {field: getattr(standing, field) for field in ("name", "is_app", "depth", "share", "needy", "fitness")}

@@ -22,6 +22,7 @@ from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
 
 _MOST_TRIED: Final = 3
+_NOTICEABLE: Final = 1.01  # a time must fall by more than this factor to count as help
 
 
 def outcome_of(apps: list[AppState], number: int) -> Outcome:
@@ -39,8 +40,8 @@ def outcome_of(apps: list[AppState], number: int) -> Outcome:
 
 
 def try_changes(scenario: Scenario, number: int, before: Outcome, candidates: Iterable[Changes]) -> list[Proposal]:
-    """Those that help come first."""
-    proposals = []
+    """The best for the app comes first."""
+    proposals: list[Proposal] = []
     for changes in islice(candidates, _MOST_TRIED):
         try:
             player = Player(_changed(scenario, changes))
@@ -48,11 +49,13 @@ def try_changes(scenario: Scenario, number: int, before: Outcome, candidates: It
             continue
         player.play()
         after = outcome_of(inspection.app_states(player.simulation), number)
+        if any(each.after == after and each.changes.keys() < changes.keys() for each in proposals):
+            continue  # a smaller change does the same
         settings = listed([f"{name} at {value}" for name, value in changes.items()], len(changes))
         text = f"With {settings}, {_for_app(before, after)}.{_for_everyone(before, after)}"
-        helps = _rank(after) < _rank(before)
+        helps = _rank(after, _NOTICEABLE) < _rank(before)
         proposals.append(Proposal(changes=changes, text=text, before=before, after=after, helps=helps))
-    return sorted(proposals, key=lambda proposal: not proposal.helps)
+    return sorted(proposals, key=lambda proposal: (not proposal.helps, _rank(proposal.after)))
 
 
 def _changed(scenario: Scenario, changes: Changes) -> Scenario:
@@ -70,8 +73,8 @@ def _changed(scenario: Scenario, changes: Changes) -> Scenario:
     return replace(scenario, config=change(scenario.config), steps=tuple(steps))
 
 
-def _rank(outcome: Outcome) -> tuple[float, ...]:
-    completion, wait = (inf if time is None else time for time in (outcome.completion_ms, outcome.wait_ms))
+def _rank(outcome: Outcome, handicap: float = 1.0) -> tuple[float, ...]:
+    completion, wait = (inf if time is None else time * handicap for time in (outcome.completion_ms, outcome.wait_ms))
     return completion, outcome.phase in ("rejected", "failed"), -outcome.containers, wait
 
 
@@ -90,8 +93,9 @@ def _for_app(before: Outcome, after: Outcome) -> str:
 
 def _moved(verb: str, before: int | None, after: int | None) -> str:
     if after is None:
-        return f"never {verb}"
-    return f"{verb} after {format_duration(after)} instead of {'never' if before is None else format_duration(before)}"
+        return f"no longer {verb}"
+    otherwise = "not at all" if before is None else format_duration(before)
+    return f"{verb} after {format_duration(after)} instead of {otherwise}"
 
 
 def _for_everyone(before: Outcome, after: Outcome) -> str:
@@ -100,8 +104,8 @@ def _for_everyone(before: Outcome, after: Outcome) -> str:
     if after.finished != before.finished:
         effects.append(f"the number that finish goes from {before.finished:,} to {after.finished:,}")
     elif old is not None and new is not None and after.finished > 1:
-        change = "stays" if old == new else f"goes from {rough_duration(old / 1000)} to"
-        effects.append(f"the mean completion time {change} {rough_duration(new / 1000)}")
+        was, now = rough_duration(old / 1000), rough_duration(new / 1000)
+        effects.append(f"the mean completion time {'stays' if was == now else f'goes from {was} to'} {now}")
     if after.preempted != before.preempted:
         effects.append(f"preempted containers go from {before.preempted:,} to {after.preempted:,}")
     return f" Over all apps, {', and '.join(effects)}." if effects else ""

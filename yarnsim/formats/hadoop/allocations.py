@@ -11,7 +11,7 @@ from yarnsim.formats.hadoop.rules import read_rules
 from yarnsim.formats.hadoop.surprises import Origins, surprises
 from yarnsim.formats.hadoop.values import Values, raw_text
 from yarnsim.formats.source import LoadedConfig, Resolver
-from yarnsim.model.errors import InputError, Location
+from yarnsim.model.errors import InputError, Location, UnreadableError
 from yarnsim.model.limits import MAX_XML_BYTES
 from yarnsim.model.placement import Rule
 from yarnsim.model.queues import ROOT, Config, Defaults, UserSpec
@@ -31,7 +31,7 @@ def read_allocations(name: str, resolver: Resolver, settings: Settings, resource
     """`resource_types` are those that the run knows; memory and vcores may be left out."""
     top = parse_allocation_xml(name, resolver.read(name, MAX_XML_BYTES))
     if top.tag != "allocations":
-        raise InputError(_what_it_is(top), top.location)
+        raise UnreadableError(_what_it_is(top), top.location)
     known = dict.fromkeys((*settings.resource_types, *resource_types))
     return _Reader(Values([kind for kind in known if kind not in (MEMORY, VCORES)])).read(top, settings)
 

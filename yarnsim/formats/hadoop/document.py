@@ -3,7 +3,7 @@
 import re
 from pyexpat import ErrorString, ExpatError, ParserCreate
 
-from yarnsim.model.errors import InputError, Location
+from yarnsim.model.errors import InputError, Location, UnreadableError
 from yarnsim.model.limits import MAX_XML_DEPTH
 
 DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.-]+)["']""")
@@ -63,13 +63,13 @@ class _TreeBuilder:
             self.parser.Parse(data.decode(declared[1].decode()) if declared else data, True)
         except ExpatError as error:
             cause = f"not well-formed XML: {_reason(error)}"
-            raise InputError(cause, Location(self.name, error.lineno)) from None
+            raise UnreadableError(cause, Location(self.name, error.lineno)) from None
         except InputError:
             raise
         except (LookupError, ValueError) as error:
             line = data.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
             cause = f"the file cannot be read in the encoding that it declares: {error}"
-            raise InputError(cause, Location(self.name, line)) from None
+            raise UnreadableError(cause, Location(self.name, line)) from None
         return self.open[0].children[0]
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:

@@ -21,11 +21,12 @@ _WHY = {
 
 
 def ignored(element: Element, valid_here: tuple[str, ...]) -> Note:
-    return Note(f"Hadoop ignores <{element.tag}>{_why(element.tag, valid_here)}", element.location)
+    return Note(f"Hadoop ignores <{element.tag}>{_why(element.tag, valid_here)}", element.location, "ignored")
 
 
 def overridden(element: Element, by: Element) -> Note:
-    return Note(f"Hadoop ignores <{element.tag}>: <{by.tag}> on line {by.location.line} overrides it", element.location)
+    message = f"Hadoop ignores <{element.tag}>: <{by.tag}> on line {by.location.line} overrides it"
+    return Note(message, element.location, "overridden")
 
 
 def unmodelled(element: Element) -> Note:

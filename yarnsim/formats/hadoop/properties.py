@@ -105,7 +105,7 @@ class Properties:
             self._final.add(key)
 
     def _drop(self, key: str, why: str, location: Location) -> None:
-        self.dropped.append((key, Note(f"Hadoop ignores this {key}: {why}", location)))
+        self.dropped.append((key, Note(f"Hadoop ignores this {key}: {why}", location, "overridden")))
 
     def _include(self, element: Element) -> None:
         if (href := element.attributes.get("href")) is None:

@@ -58,7 +58,7 @@ class QueueTreeReader:
             if name.lower() == ROOT:
                 self._lose_settings(child)
                 message = f"only 'root' in lower case is the root: Hadoop creates {child.name} and the queues inside it"
-                self.notes.append(Note(f"{message}, and ignores all their settings", element.location))
+                self.notes.append(Note(f"{message}, and ignores all their settings", element.location, "ignored"))
         self._settle_parents(root)
         return root
 
@@ -73,7 +73,7 @@ class QueueTreeReader:
             raise InputError(f"the limit is {MAX_QUEUES:,} queues, nested {MAX_QUEUE_DEPTH} deep", element.location)
         if child := parent.children.get(name):
             message = f"{child.name} is also declared on line {child.location.line}; Hadoop merges the two"
-            self.notes.append(Note(message, element.location))
+            self.notes.append(Note(message, element.location, "declared-twice"))
         else:
             child = parent.children[name] = Draft(f"{parent.name}.{name}", element.location)
         self._fill(child, element)
@@ -83,7 +83,9 @@ class QueueTreeReader:
         is_parent = element.get("type") == "parent"
         for attribute, value in element.attributes.items():
             if attribute != "name" and (attribute, value) != ("type", "parent"):
-                self.notes.append(Note(f"Hadoop ignores {attribute}={excerpt(value)} on a queue", element.location))
+                self.notes.append(
+                    Note(f"Hadoop ignores {attribute}={excerpt(value)} on a queue", element.location, "ignored")
+                )
         for child in element.children:
             if child.tag in tags.QUEUE_FIELDS:
                 self._set(queue, tags.QUEUE_FIELDS[child.tag], child)
@@ -125,7 +127,9 @@ class QueueTreeReader:
         if queue.name == ROOT or queue.fields.get("parent"):
             for field in ("max_am_share", "reservable"):
                 if queue.fields.pop(field, None) is not None:
-                    self.values.note(queue.sources[field], f"it has no effect, since {queue.name} is a parent queue")
+                    self.values.note(
+                        queue.sources[field], f"it has no effect, since {queue.name} is a parent queue", "ignored"
+                    )
         for child in queue.children.values():
             self._settle_parents(child)
 

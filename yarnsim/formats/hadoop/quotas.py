@@ -10,6 +10,8 @@ from yarnsim.model.values import EVERY_TYPE, MEMORY, VCORES, Quota
 
 MEMORY_MB = "memory-mb"
 
+Noting = Callable[[str, str], None]  # takes a message and its rule
+
 _FORMS = "write '1024 mb, 2 vcores', 'memory-mb=1024, vcores=2' or '50%'"
 
 
@@ -17,7 +19,7 @@ def hadoop_name(kind: str) -> str:
     return MEMORY_MB if kind == MEMORY else kind
 
 
-def parse_quota(text: str, custom_types: Sequence[str], *, is_maximum: bool, note: Callable[[str], None]) -> Quota:
+def parse_quota(text: str, custom_types: Sequence[str], *, is_maximum: bool, note: Noting) -> Quota:
     """Follows `FairSchedulerConfiguration.parseResourceConfigValue`. Raises ValueError where that fails."""
     if "=" in text:
         values = _new_style_values(text, custom_types)
@@ -37,7 +39,10 @@ def parse_quota(text: str, custom_types: Sequence[str], *, is_maximum: bool, not
     else:
         quota = Quota(amounts=_old_style_amounts(lower, parts, note) | zeros)
     if zeros:
-        note(f"this syntax allows 0 of {', '.join(zeros)}; name every type, as in 'memory-mb=1024, vcores=2, ...'")
+        note(
+            f"this syntax allows 0 of {', '.join(zeros)}; name every type, as in 'memory-mb=1024, vcores=2, ...'",
+            "zeroed-resource",
+        )
     return quota
 
 
@@ -86,20 +91,20 @@ def _new_style_percents(values: list[tuple[str, str]], custom_types: Sequence[st
     return Quota(percents=percents)
 
 
-def _new_style_amounts(values: list[tuple[str, str]], is_maximum: bool, note: Callable[[str], None]) -> Quota:
+def _new_style_amounts(values: list[tuple[str, str]], is_maximum: bool, note: Noting) -> Quota:
     amounts = {kind: min(_not_negative(parse_long(value)), UNLIMITED) for kind, value in values}
     if not is_maximum:
         return Quota(amounts=amounts)
     if VCORES not in amounts:
         # Hadoop narrows its "unlimited", 2^63 - 1, to 32 bits.
         amounts[VCORES] = -1
-        note("with vcores left out, Hadoop allows -1 of them rather than any number; add vcores=N")
+        note("with vcores left out, Hadoop allows -1 of them rather than any number; add vcores=N", "zeroed-resource")
     if amounts[VCORES] >= INT_MAX:
         del amounts[VCORES]
     return Quota(amounts={kind: amount for kind, amount in amounts.items() if amount < UNLIMITED})
 
 
-def _old_style_amounts(text: str, parts: list[str], note: Callable[[str], None]) -> dict[str, int]:
+def _old_style_amounts(text: str, parts: list[str], note: Noting) -> dict[str, int]:
     if len(parts) != 2:
         parts = re.findall(r"-?(?<!\d)\d++(?:\.\d*+)?\s*+[a-z]+\s*", text, re.ASCII)
     if len(parts) != 2:
@@ -112,7 +117,7 @@ def _old_style_amounts(text: str, parts: list[str], note: Callable[[str], None])
             raise ValueError(f"{excerpt(part)} is not a number of {unit}")
         amounts[kind] = _not_negative(parse_int(match[1]))
     if re.search(r"\d,\d{3}|\d\.0*+[1-9]", text):
-        note(f"Hadoop reads {excerpt(text)} as {amounts[MEMORY]} mb, {amounts[VCORES]} vcores")
+        note(f"Hadoop reads {excerpt(text)} as {amounts[MEMORY]} mb, {amounts[VCORES]} vcores", "misread")
     return amounts
 
 

@@ -23,7 +23,7 @@ def read_rules(policy: Element, notes: list[Note]) -> tuple[Rule, ...]:
         raise InputError(str(error), (culprit or elements[-1]).location) from None
     if not rules:
         message = f"<{policy.tag}> has no <rule>, so Hadoop keeps the rules in force: at its start, the default ones"
-        notes.append(Note(message, policy.location))
+        notes.append(Note(message, policy.location, "ignored"))
     return rules
 
 
@@ -42,7 +42,9 @@ def _parent_rule(element: Element, notes: list[Note]) -> Rule | None:
     notes.extend(overridden(other, parent) for other in earlier)
     if parent.get("name") == "nestedUserQueue":
         raise InputError("the nestedUserQueue rule cannot be the parent of another rule", parent.location)
-    notes.extend(Note("Hadoop ignores a rule inside a parent rule", child.location) for child in parent.children)
+    notes.extend(
+        Note("Hadoop ignores a rule inside a parent rule", child.location, "ignored") for child in parent.children
+    )
     return _rule(parent, None, notes)
 
 
@@ -55,11 +57,15 @@ def _rule(element: Element, parent: Rule | None, notes: list[Note]) -> Rule:
         raise InputError(cause, element.location)
     create = element.get("create").lower()
     if create not in ("", "true", "false"):
-        notes.append(Note(f"Hadoop reads create={excerpt(element.get('create'))} as false", element.location))
+        notes.append(
+            Note(f"Hadoop reads create={excerpt(element.get('create'))} as false", element.location, "misread")
+        )
     known = ("name", "create", "queue") if name == "default" else ("name", "create")
     for attribute in element.attributes:
         if attribute not in known:
-            notes.append(Note(f"Hadoop ignores the attribute {attribute} of the {name} rule", element.location))
+            notes.append(
+                Note(f"Hadoop ignores the attribute {attribute} of the {name} rule", element.location, "ignored")
+            )
     try:
         return Rule(
             rule=cast(RuleName, tags.RULES[name]),
@@ -74,7 +80,11 @@ def _rule(element: Element, parent: Rule | None, notes: list[Note]) -> Rule:
 def _default_queue(element: Element, notes: list[Note]) -> str | None:
     queue = element.get("queue")
     if queue != trim_queue_name(queue).strip("."):
-        notes.append(Note(f"{excerpt(queue)} is not a legal queue name, so Hadoop uses root.default", element.location))
+        notes.append(
+            Note(
+                f"{excerpt(queue)} is not a legal queue name, so Hadoop uses root.default", element.location, "misread"
+            )
+        )
         return None
     if not queue:
         return None

@@ -32,7 +32,7 @@ def read_site(name: str, resolver: Resolver, base: Settings) -> LoadedSettings:
     top = properties.load(name)
     if top.tag != "configuration" and not properties.entries:
         what = "an allocation file, which --queues takes" if top.tag == "allocations" else "not a yarn-site.xml"
-        properties.notes.append(Note(f"the file sets nothing: it is {what}", top.location))
+        properties.notes.append(Note(f"the file sets nothing: it is {what}", top.location, "ignored"))
     _load_resource_types_file(name, properties)
     site = SiteValues(properties)
     reader = _Reader(site, base)
@@ -64,7 +64,7 @@ class _Reader:
                 if field not in _READ_ONLY_TO_PREEMPT or self.fields["preemption"]:
                     raise
                 message = f"{error.cause}; Hadoop would fail on it once preemption is on"
-                self.site.properties.notes.append(Note(message, error.location))
+                self.site.properties.notes.append(Note(message, error.location, "misread"))
         self._containers_per_heartbeat()
         self._am_preemption_by_queue()
         self._set("resource_types", keys.RESOURCE_TYPES, read_resource_types(self.site))
@@ -97,7 +97,7 @@ class _Reader:
             raise self.site.refusal(key, "a negative wait crashes Hadoop's preemption thread")
         if field in ("heartbeat_interval", "update_interval"):
             default: int = getattr(_HADOOP_DEFAULTS, field)
-            self.site.note(key, f"{number} is not valid, so Hadoop takes {default}")
+            self.site.note(key, f"{number} is not valid, so Hadoop takes {default}", "misread")
             return default
         self.site.note(key, f"yarnsim counts {number} as 0")
         return 0
@@ -122,7 +122,7 @@ class _Reader:
         else:
             value, needs = most if most > 0 else "unlimited", ""
         if needs and most is not None and most > 0 and most != value:
-            self.site.note(keys.MAX_ASSIGN, f"Hadoop ignores it unless {needs}")
+            self.site.note(keys.MAX_ASSIGN, f"Hadoop ignores it unless {needs}", "ignored")
         self._set("containers_per_heartbeat", key, value)
 
     def _am_preemption_by_queue(self) -> None:
@@ -133,4 +133,6 @@ class _Reader:
                 by_queue[queue] = bool(self.site.boolean(key, True))
                 self._set("am_preemption_by_queue", key, by_queue)
                 if not queue.startswith("root."):
-                    self.site.note(key, "it has no effect: the key must end in the full name of a leaf, such as root.a")
+                    self.site.note(
+                        key, "it has no effect: the key must end in the full name of a leaf, such as root.a", "ignored"
+                    )

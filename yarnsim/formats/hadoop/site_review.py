@@ -41,7 +41,11 @@ def _scheduler_class(site: SiteValues) -> None:
     chosen = java.trim(site.text(keys.SCHEDULER_CLASS) or "")
     if chosen and chosen != keys.FAIR_SCHEDULER:
         name = java.excerpt(chosen.rpartition(".")[2] if chosen.rpartition(".")[2] != "FairScheduler" else chosen)
-        site.note(keys.SCHEDULER_CLASS, f"this cluster runs another scheduler, {name}; yarnsim plays the FairScheduler")
+        site.note(
+            keys.SCHEDULER_CLASS,
+            f"this cluster runs another scheduler, {name}; yarnsim plays the FairScheduler",
+            "other-scheduler",
+        )
     if site.boolean(_MONITOR + "enable", False):
         cause = "the CapacityScheduler's preemption monitor keeps the FairScheduler from starting"
         if "ProportionalCapacity" not in (site.text(_MONITOR + "policies") or "ProportionalCapacity"):
@@ -56,8 +60,10 @@ def _unread_keys(site: SiteValues) -> None:
     unread = [key for key in site.properties.entries if key not in site.asked and key not in _HARMLESS]
     for key in unread:
         if key.startswith(keys.FAIR):
-            site.note(key, f"Hadoop has no such setting, and ignores it{did_you_mean(key, sorted(site.asked))}")
+            site.note(
+                key, f"Hadoop has no such setting, and ignores it{did_you_mean(key, sorted(site.asked))}", "ignored"
+            )
         elif key.startswith(keys.RESOURCE_TYPES + ".") and not key.endswith((".tags", ".units")):
-            site.note(key, f"Hadoop ignores it: it is no setting of a type that {keys.RESOURCE_TYPES} lists")
+            site.note(key, f"Hadoop ignores it: it is no setting of a type that {keys.RESOURCE_TYPES} lists", "ignored")
     if capacity := [key for key in unread if key.startswith("yarn.scheduler.capacity.")]:
-        site.note(capacity[0], "the FairScheduler ignores the keys of capacity-scheduler.xml")
+        site.note(capacity[0], "the FairScheduler ignores the keys of capacity-scheduler.xml", "ignored")

@@ -61,7 +61,7 @@ class Sizes:
         if amount is None:
             return
         if earlier := self.keys.get((field, kind)):
-            self.site.note(earlier, f"{key} overrides it")
+            self.site.note(earlier, f"{key} overrides it", "overridden")
         self.amounts[field][kind] = min(amount, MAX_AMOUNT)
         self.keys[field, kind] = key
 
@@ -88,7 +88,7 @@ class Sizes:
             if increment is None:
                 key, increment = older, self.site.integer(older, java.LONG_MAX if kind == MEMORY else java.INT_MAX)
             elif self.site.text(older) is not None:
-                self.site.note(older, f"{key} overrides it")
+                self.site.note(older, f"{key} overrides it", "overridden")
             if increment is not None and increment <= 0:
                 raise self.site.refusal(key, "the increment must be above 0")
         self._set("increment", kind, key, increment)
@@ -113,4 +113,4 @@ class Sizes:
         if not 0 <= least <= most:
             acting = self.amounts["min_allocation"][kind] = max(0, min(least, most))
             key = self.keys.get(("min_allocation", kind)) or self.keys["max_allocation", kind]
-            self.site.note(key, f"the minimum of {least} acts as {acting}")
+            self.site.note(key, f"the minimum of {least} acts as {acting}", "misread")

@@ -17,8 +17,8 @@ class SiteValues:
     def where(self, key: str) -> Location:
         return self.properties.entries[key].location
 
-    def note(self, key: str, message: str) -> None:
-        self.properties.notes.append(Note(f"{key}: {message}", self.where(key)))
+    def note(self, key: str, message: str, rule: str = "") -> None:
+        self.properties.notes.append(Note(f"{key}: {message}", self.where(key), rule))
 
     def refusal(self, key: str, cause: object) -> InputError:
         return InputError(f"{key}: {cause}", self.where(key))
@@ -33,7 +33,9 @@ class SiteValues:
         word = java.trim(text).lower()
         if word in ("true", "false"):
             return word == "true"
-        self.note(key, f"{java.excerpt(text)} is not true or false, so Hadoop takes {str(hadoop_default).lower()}")
+        self.note(
+            key, f"{java.excerpt(text)} is not true or false, so Hadoop takes {str(hadoop_default).lower()}", "misread"
+        )
         return hadoop_default
 
     def integer(self, key: str, most: int = java.INT_MAX) -> int | None:

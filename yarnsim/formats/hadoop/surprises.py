@@ -17,14 +17,15 @@ def surprises(config: Config, origins: Origins) -> Iterator[Note]:
         if reason := _why_not_created(queue, policy, parent_policy):
             inside = " or any queue inside it" if queue.queues else ""
             message = f"Hadoop does not create {name}{inside}, and rejects apps sent there: {reason}"
-            yield Note(message, origins.get((*path, "policy"), origins[path]))
+            yield Note(message, origins.get((*path, "policy"), origins[path]), "queue-not-created")
             continue
         if queue.reservable:
             default = f"{name}.{name.rpartition('.')[2]}-default"
             message = f"<reservation> makes {name} a parent whose apps land in {default}"
             yield Note(f"{message}; yarnsim does not model the ReservationSystem", origins[(*path, "reservable")])
-        if (most := queue.max or config.defaults.max) and (message := _about_maximum(name, most, queue.min or Quota())):
-            yield Note(message, origins[(*path, "max") if queue.max else ("defaults", "max")])
+        if most := queue.max or config.defaults.max:
+            where = origins[(*path, "max") if queue.max else ("defaults", "max")]
+            yield from _about_maximum(name, most, queue.min or Quota(), where)
         for child, spec in reversed(queue.queues.items()):
             stack.append((f"{name}.{child}", (*path, "queues", child), spec, policy))
 
@@ -39,10 +40,13 @@ def _why_not_created(queue: QueueSpec, policy: str, parent_policy: str | None) -
     return ""
 
 
-def _about_maximum(name: str, most: Quota, least: Quota) -> str:
+def _about_maximum(name: str, most: Quota, least: Quota, where: Location) -> Iterator[Note]:
     lifted = [kind for kind, amount in most.amounts.items() if 0 < least.amounts.get(kind, 0) > amount]
     if lifted:
-        return f"the maximum of {name} is below its minimum in {' and '.join(lifted)}, so Hadoop raises it to that"
+        message = f"the maximum of {name} is below its minimum in {' and '.join(lifted)}, so Hadoop raises it to that"
+        yield Note(message, where, "maximum-below-minimum")
+        return
     limits = dict.fromkeys((MEMORY, VCORES), most.percents.get(EVERY_TYPE, 1.0)) | most.percents | most.amounts
     closed = [kind for kind in (MEMORY, VCORES) if limits[kind] <= 0 and not least.amounts.get(kind)]
-    return f"{name} may use no {' and no '.join(closed)}, so no app can run in it" if closed else ""
+    if closed:
+        yield Note(f"{name} may use no {' and no '.join(closed)}, so no app can run in it", where, "zero-maximum")

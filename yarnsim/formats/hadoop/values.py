@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from yarnsim.formats.hadoop import java
@@ -38,8 +39,8 @@ class Values:
         self.custom_types = custom_types
         self.notes: list[Note] = []
 
-    def note(self, element: Element, message: str) -> None:
-        self.notes.append(Note(f"<{element.tag}>: {message}", element.location))
+    def note(self, element: Element, message: str, rule: str = "misread") -> None:
+        self.notes.append(Note(f"<{element.tag}>: {message}", element.location, rule))
 
     def read(self, element: Element, field: str) -> Any:
         """The element's value for a field of QueueSpec or Defaults."""
@@ -55,7 +56,7 @@ class Values:
         if abs(weight) < 2**-126:  # below the range in which the engine rounds to float32
             return math.ldexp(round(math.ldexp(weight, 149)), -149)
         if abs(weight) > _MOST_WEIGHT:
-            self.note(element, f"yarnsim counts this as {math.copysign(_MOST_WEIGHT, weight):g}")
+            self.note(element, f"yarnsim counts this as {math.copysign(_MOST_WEIGHT, weight):g}", rule="")
         return max(-_MOST_WEIGHT, min(weight, _MOST_WEIGHT))
 
     def am_share(self, element: Element) -> float:
@@ -113,14 +114,16 @@ class Values:
         return self._without_percents(element, self.maximum(element))
 
     def _quota(self, element: Element, *, is_maximum: bool) -> Quota:
-        def note(message: str) -> None:
-            self.note(element, message)
-
+        note = partial(self.note, element)
         return self._parse(element, lambda text: parse_quota(text, self.custom_types, is_maximum=is_maximum, note=note))
 
     def _without_percents(self, element: Element, quota: Quota) -> Quota | None:
         if quota.percents:
-            self.note(element, "Hadoop accepts a percentage here and then drops it, as if the element were absent")
+            self.note(
+                element,
+                "Hadoop accepts a percentage here and then drops it, as if the element were absent",
+                "percentage-dropped",
+            )
             return None
         return quota
 

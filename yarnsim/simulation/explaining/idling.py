@@ -10,7 +10,18 @@ from mypy_extensions import i64
 
 from yarnsim.model.explanations import Cause
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import Amounts, add, by_name, clone, equal, filled, first_short, fits, is_zero
+from yarnsim.scheduler.amounts import (
+    Amounts,
+    add,
+    by_name,
+    clone,
+    equal,
+    filled,
+    first_short,
+    fits,
+    from_names,
+    is_zero,
+)
 from yarnsim.scheduler.entities import App, Node
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
@@ -35,16 +46,17 @@ def rounded_up(simulation: Simulation) -> list[tuple[dict[str, int], dict[str, i
     for job in simulation.apps.live.values():
         if job.master is None:
             continue
-        counts: dict[Request, int] = {}
-        for container in job.master.app.running():
-            request = container.request
-            if container.is_master and job.step.am is not None:
-                asked = dict.fromkeys(names, 0) | job.step.am
-                if asked != container.size.named:
-                    found.append((asked, container.size.named, 1))
-            elif container.size is request.size and not equal(request.asked, request.size.amounts):
-                counts[request] = counts.get(request, 0) + 1
-        found += [(by_name(names, each.asked), each.size.named, count) for each, count in counts.items()]
+        app = job.master.app
+        if app.master_size is not None and job.step.am is not None:
+            asked = from_names(names, job.step.am)
+            if not equal(asked, app.master_size.amounts):
+                found.append((by_name(names, asked), app.master_size.named, 1))
+        counts = {each: 0 for each in app.request_by_key.values() if not equal(each.asked, each.size.amounts)}
+        if counts:
+            for container in app.running():
+                if container.request in counts and container.size is container.request.size and not container.is_master:
+                    counts[container.request] += 1
+            found += [(by_name(names, each.asked), each.size.named, count) for each, count in counts.items() if count]
     return found
 
 

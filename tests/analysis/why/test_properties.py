@@ -1,0 +1,108 @@
+"""What holds for the explanations of any run, on random cases of every family."""
+
+import random
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+
+from generate import write_random_case
+from in_process import files_of, scenario_of
+from random_world import FAMILIES
+from support.explaining import played
+from yarnsim.analysis.why.app import explain_app, watch_life
+from yarnsim.analysis.why.cluster import explain_cluster
+from yarnsim.analysis.why.heartbeat import explain_heartbeats_during
+from yarnsim.model.steps import Advance, Run, Submit
+from yarnsim.simulation import inspection
+from yarnsim.simulation.explaining.obstacles import situation
+from yarnsim.simulation.observer import EventBuffer
+from yarnsim.simulation.player import Player
+
+SEEDS = range(3)
+
+
+@pytest.fixture(scope="module", params=[(family, seed) for family in FAMILIES for seed in SEEDS], ids=str)
+def scenario(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("case")
+    write_random_case(folder, *request.param)
+    return scenario_of(files_of(folder))
+
+
+def some_submissions(scenario, count):
+    positions = [position for position, step in enumerate(scenario.steps) if type(step) is Submit]
+    return random.Random(len(scenario.steps)).sample(positions, min(count, len(positions)))
+
+
+def time_spent_wanting(scenario):
+    """By app number, from the apps' states alone: what an app asks for changes only at an event or a step."""
+    _, events = played(scenario)
+    stops = {step.until for step in scenario.steps if type(step) in (Run, Advance) and step.until}
+    player, wanting = Player(scenario), Counter()
+    for start, end in pairwise(sorted({0, *stops, *(event["t"] for event in events)})):
+        player.play_until(start)
+        for number, app in enumerate(inspection.app_states(player.simulation)):
+            wanting[number] += (end - start) * (app.pending > 0 or app.phase == "waiting")
+    return wanting
+
+
+def test_causes_add_up_to_the_waiting_time(scenario):
+    wanting = time_spent_wanting(scenario)
+    for position in some_submissions(scenario, 4):
+        life = watch_life(scenario, position)
+        asking = [wait for wait in life.waits if wait.cause != "dependencies"]
+        assert sum(wait.end - wait.start for wait in asking) == wanting[life.number]
+        assert all(wait.start < wait.end for wait in life.waits)
+        assert all(earlier.end <= later.start for earlier, later in pairwise(life.waits))
+
+
+def test_skipping_changes_no_cause_and_watching_no_event(scenario):
+    plain = Player(scenario)
+    plain.play()
+    for position in some_submissions(scenario, 3):
+        life, thorough = watch_life(scenario, position), watch_life(scenario, position, every_heartbeat=True)
+        assert (life.waits, life.kills) == (thorough.waits, thorough.kills)
+        assert life.player.simulation.digest == plain.simulation.digest
+
+
+def test_each_interval_has_the_cause_that_a_fresh_look_finds(scenario):
+    for position in some_submissions(scenario, 3):
+        player = Player(scenario)
+        for wait in watch_life(scenario, position).waits:
+            for time in (wait.start, wait.end - 1):
+                player.play_until(time)
+                found = situation(player.simulation, scenario.steps[position].app)
+                assert found.cause == wait.cause if found else wait.cause in ("dependencies", "queue_apps", "user_apps")
+
+
+def test_every_answer_is_whole(scenario):
+    for position in some_submissions(scenario, 2):
+        answer = explain_app(scenario, scenario.steps[position].app)
+        assert answer.chain
+        assert answer.waiting_ms == sum(wait.end - wait.start for wait in answer.intervals)
+        if answer.started is not None and scenario.steps[position].stages:
+            assert sum(cause.before_start_ms for cause in answer.causes) == answer.started - answer.submitted
+
+
+def test_the_winner_of_a_search_is_one_that_could_win(scenario):
+    events = []
+    buffer = EventBuffer(events.extend)
+    player = Player(scenario, [buffer])
+    answers = explain_heartbeats_during(player, player.play, most=150)
+    buffer.flush()
+    assert events == played(scenario)[1]
+    for search in (search for answer in answers for search in answer.searches):
+        verdicts = [candidate.verdict for candidate in search.candidates]
+        assert all(each.fitness is not None for each in search.candidates if each.verdict == "chosen")
+        if "chosen" in verdicts or "reserves" in verdicts:  # and nobody ahead of it could use the node
+            winner = next(i for i, each in enumerate(search.candidates) if each.is_app and each.verdict != "blocked")
+            assert verdicts[winner] in ("chosen", "reserves")
+        else:
+            assert set(verdicts) <= {"blocked"}
+
+
+def test_no_more_is_idle_than_was_unused(scenario):
+    answer = explain_cluster(scenario)
+    for kind, used in answer.utilization.items():
+        assert all(each.part[kind] >= 0 for each in answer.idle)
+        assert sum(each.part[kind] for each in answer.idle) <= 1 - used + 0.02  # one is exact, the other sampled
