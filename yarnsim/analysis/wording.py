@@ -25,6 +25,8 @@ _EVENTS: Final = {
     "task_ended": "task {task} of {app}, stage {stage}, ends: {outcome}",
     "blocked": "stage {stage} of {app} is blocked",
     "unblocked": "stage {stage} of {app} is no longer blocked",
+    "planned": "{app} plans {tasks} tasks",
+    "task_moved": "task {task} of {app}, stage {stage}, moves from {from} to {to}",
     "dataset_stored": "the dataset {dataset} of {bytes} is stored on {nodes}",
     "node_resized": "{node} now has {resources}",
     "node_draining": "{node} begins to drain",

@@ -15,6 +15,7 @@ M = TypeVar("M", bound=Struct)
 ByteSize = Annotated[int, Meta(ge=1, le=MAX_BYTES, extra={"unit": "bytes"})]
 
 _FORMATTERS: dict[str, Any] = {
+    "bandwidth": lambda amount: f"{units.format_bytes(amount)}/s",
     "bytes": units.format_bytes,
     "duration": units.format_duration,
     "resources": units.format_resources,

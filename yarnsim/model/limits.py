@@ -22,6 +22,7 @@ MAX_YAML_DEPTH: Final = 128  # each level of queues takes two
 MAX_YAML_ALIASED: Final = 1_000_000  # values that a document may gain through aliases
 MAX_LINE_BYTES: Final = 2**20  # of a table or a log, which may have any number of lines
 MAX_RECORD_BYTES: Final = 256 * 2**20  # of one job or event in a JSON trace, likewise
+MAX_EXPORTED_TIMES: Final = 1_000_000  # at which queues.csv has rows
 MAX_JOBS: Final = 2_000_000  # in one workload
 MAX_DRAWS: Final = 20_000_000  # stages and task durations that a workload's generators draw
 MAX_TRACKED_TASKS: Final = 2_000_000  # in one job whose master follows each task
@@ -29,8 +30,7 @@ MAX_REPLICAS: Final = 16
 MAX_TRIES: Final = 100  # of a task on one node; and its placements
 MAX_CRASHES: Final = 100_000  # that a workload may expect to draw
 MAX_WORKFLOW_BYTES: Final = 128 * 2**20  # of a DAX or WfFormat file
-MAX_PLANNED_TASKS: Final = 1_000_000  # in one job that has a planner
-MAX_PLANNED_PAIRS: Final = 10**9  # of such a task and a node
+MAX_PLANNED_PAIRS: Final = 10**9  # of a task and a node, in one job that has a planner
 MAX_SWEEP_RUNS: Final = 10_000  # points x seeds of a sweep; also the trials of a search
 
 # The dashboard. Times are seconds of CPU, so that a paused or slowly played run is not cut short.

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from yarnsim.model.jobs import Recorded
+
 # Every event has `t` and `event`; the other fields depend on its kind.
 Event = dict[str, Any]
 
@@ -73,6 +75,7 @@ class AppState(Struct, frozen=True, kw_only=True):
     tasks: int  # 0 without stages
     tasks_done: int  # in its last attempt
     reason: str = ""  # why it was rejected or failed
+    recorded: Recorded | None = None
 
 
 class StageState(Struct, frozen=True, kw_only=True):
@@ -111,6 +114,16 @@ class TaskTotals(Struct, frozen=True, kw_only=True):
     bytes_moved: int  # to tasks
     bytes_saved: int  # from draining nodes
     profiles: dict[str, ProfileState]
+
+
+class PlanState(Struct, frozen=True, kw_only=True):
+    """An app that has a planner. Both makespans count from its first plan, which its master makes on starting."""
+
+    app: str
+    planned_makespan_s: float | None  # None: some task has no node
+    actual_makespan_s: float | None  # None: it has not finished
+    replans: int
+    moves: int  # of waiting tasks to idle nodes
 
 
 class Totals(Struct, frozen=True, kw_only=True):

@@ -12,6 +12,7 @@ from yarnsim.formats.contents import Input, Trace
 from yarnsim.model.errors import InputError, Location, did_you_mean
 from yarnsim.model.jobs import Stage
 from yarnsim.model.limits import MAX_AMOUNT, MAX_BYTES, MAX_TIME
+from yarnsim.model.places import BytesPerSecond, Network
 from yarnsim.model.values import MEMORY, VCORES, Milliseconds, Record, Resources
 from yarnsim.model.workload import Job, Workload
 
@@ -23,6 +24,7 @@ class WorkflowMapping(Record, frozen=True, kw_only=True):
     task: Resources = field(default_factory=lambda: _USUAL_TASK)  # where the file gives no memory or no cores
     runtime: Milliseconds | None = None  # where the file gives none
     am: Resources | None = None
+    bandwidth: BytesPerSecond = Network().bandwidth
 
 
 class Task(Struct, kw_only=True):
@@ -61,7 +63,14 @@ def as_trace(source: Input, title: str, tasks: list[Task], locate: Callable[[int
     except ValueError as error:
         raise InputError(str(error), Location(source.name)) from None
     assumed = describe_mapping("a workflow does not say how YARN would run it", mapping)
-    return Trace(workload=Workload(jobs=(job,)), lines={}, assumptions=(assumed,))
+    # Hadoop's one container per heartbeat would take longer to fill a node than many of these tasks run.
+    settings = {"containers_per_heartbeat": "unlimited"}
+    return Trace(
+        workload=Workload(jobs=(job,), network=Network(bandwidth=mapping.bandwidth)),
+        lines={},
+        settings=settings,
+        assumptions=(assumed,),
+    )
 
 
 def _duration(task: Task, mapping: WorkflowMapping) -> int:
