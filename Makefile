@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 SOURCES := $(shell find yarnsim web examples -name __pycache__ -prune -o -print) setup.py
 
-.PHONY: help install run test conformance answers lint format
+.PHONY: help install run test conformance trials answers lint format
 
 help: ## List these targets
 	@grep -hE '^[a-z]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
@@ -20,6 +20,9 @@ conformance: install ## Compare with Hadoop itself on fresh random cases (SEED=,
 	$(BIN)/python oracle/conformance.py $(if $(SEED),--seed $(SEED)) $(if $(COUNT),--count $(COUNT))
 	$(BIN)/python oracle/odd_files.py
 	$(BIN)/python oracle/real_files.py ../shared/corpus/fair-scheduler
+
+trials: install ## Run the long checks: the corpus, a million rows, a real ResourceManager
+	$(BIN)/pytest trials -rsP $(ARGS)
 
 answers: install ## Have Hadoop answer again the cases that the tests hold
 	$(BIN)/python oracle/conformance.py --seed 0 --count 30 --record tests/conformance/cases.tar.xz

@@ -7,6 +7,7 @@ from yarnsim.formats.loading import load_scenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import Uploaded
 from yarnsim.model.errors import InputError
+from yarnsim.model.steps import Submit
 
 
 def upload(files):
@@ -24,6 +25,16 @@ def load(text, beside=None, **options):
 
 def steps_of(loaded, kind):
     return [step for step in loaded.scenario.steps if isinstance(step, kind)]
+
+
+def submitted(loaded):
+    """Each `submit` step, with its time."""
+    now, found = 0, []
+    for step in loaded.scenario.steps:
+        now = getattr(step, "until", None) or now
+        if isinstance(step, Submit):
+            found.append((now, step))
+    return found
 
 
 def refusal(action, *arguments, **options):

@@ -8,8 +8,8 @@ from msgspec import Struct, defstruct
 from msgspec.structs import asdict
 
 from yarnsim.formats.queue_file import Path, policy_problems
-from yarnsim.formats.queues_writer import field_text
 from yarnsim.formats.yaml_reader import read_options
+from yarnsim.formats.yaml_writer import field_text
 from yarnsim.model.errors import InputError, did_you_mean
 from yarnsim.model.queues import ROOT, Config, QueueSpec, UserSpec
 

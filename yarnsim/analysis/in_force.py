@@ -9,8 +9,8 @@ from yarnsim.analysis.changes import setting_name
 from yarnsim.analysis.phrases import amount, size
 from yarnsim.formats.hadoop import keys, tags
 from yarnsim.formats.queue_file import Path, queue_path
-from yarnsim.formats.queues_writer import field_text
 from yarnsim.formats.units import format_duration, format_quota, format_resources
+from yarnsim.formats.yaml_writer import field_text
 from yarnsim.model.errors import Location
 from yarnsim.model.queues import ROOT, Config, Defaults, QueueSpec
 from yarnsim.model.settings import DEFAULT_INCREMENT, DEFAULT_MAX_ALLOCATION, DEFAULT_MIN_ALLOCATION, Settings

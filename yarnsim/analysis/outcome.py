@@ -7,10 +7,10 @@ from msgspec import Struct
 from yarnsim.analysis.changes import full_queue_name
 from yarnsim.analysis.jain import play_measuring_jain
 from yarnsim.analysis.playing import collector_paused, runs_out
+from yarnsim.analysis.span import measured_apps
 from yarnsim.analysis.summary import Summary, summarize
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.states import AppState
-from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
 
 
@@ -41,7 +41,7 @@ def measure(scenario: Scenario) -> Outcome:
         player = Player(scenario)
         jain = play_measuring_jain(player)
         summary = summarize(player.simulation, verdicts=player.verdicts, settled=runs_out(scenario))
-        return Outcome(summary, [_fate(app) for app in inspection.app_states(player.simulation)], jain)
+        return Outcome(summary, [_fate(app) for app in measured_apps(player.simulation)], jain)
 
 
 def run_in_turn(scenarios: Sequence[Scenario]) -> list[Outcome]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, Literal
 
 from msgspec import Struct
 
+from yarnsim.analysis.span import measured_apps, measured_totals
 from yarnsim.analysis.wording import describe_blocked
 from yarnsim.model.queues import ROOT
 from yarnsim.model.states import AppState, QueueState, TaskTotals, Verdict
@@ -33,6 +34,17 @@ class Percentiles(Struct, frozen=True):
     max: float
 
 
+class AgainstRecorded(Struct, frozen=True, kw_only=True):
+    """Each pair is over the same apps: those that have the figure both here and in the trace."""
+
+    apps: int
+    wait_s: Percentiles | None
+    recorded_wait_s: Percentiles | None
+    completion_s: Percentiles | None
+    recorded_completion_s: Percentiles | None
+    median_error: float | None  # of an app's completion time, either way, as a part of the recorded one
+
+
 class QueueSummary(Struct, frozen=True, kw_only=True):
     """A parent's figures cover all apps below it. An app counts where it was last."""
 
@@ -46,6 +58,7 @@ class QueueSummary(Struct, frozen=True, kw_only=True):
     used: dict[str, float]
     fair_share: dict[str, float]
     use_of_fair_share: float | None  # the largest ratio of the two, over the types that its policy shares
+    against_recorded: AgainstRecorded | None = None
 
 
 class Problem(Struct, frozen=True, kw_only=True):
@@ -83,8 +96,8 @@ def summarize(
     sim: "Simulation", assumptions: Sequence[str] = (), verdicts: Sequence[Verdict] = (), *, settled: bool = False
 ) -> Summary:
     """`settled`: nothing more can happen, so the apps that are left are stuck."""
-    apps = inspection.app_states(sim)
-    queues = inspection.queue_states(sim)
+    apps, totals = measured_apps(sim), measured_totals(sim)
+    queues = totals.queues
     phases = Counter([app.phase for app in apps])
     ends = [app.ended or 0 for app in apps if app.phase == "finished"]
     used = next(queue for queue in queues if queue.name == ROOT).used_area
@@ -95,15 +108,15 @@ def summarize(
         rejected=phases["rejected"],
         failed=phases["failed"],
         unfinished=len(apps) - phases["finished"] - phases["rejected"] - phases["failed"],
-        containers=sim.granted,
-        preempted=sim.preempted,
+        containers=totals.granted,
+        preempted=totals.preempted,
         makespan_s=(max(ends) - apps[0].submitted) / 1000 if ends else 0.0,
         simulated_s=sim.now / 1000,
         tradeoff=sim.tradeoff,
         nodes=len(inspection.node_states(sim)),
         capacity=inspection.capacity(sim),
-        utilization={kind: used[kind] / area if area else 0.0 for kind, area in inspection.capacity_area(sim).items()},
-        queues=[_summarize_queue(queue, below[queue.name], sim.now) for queue in queues],
+        utilization={kind: used[kind] / area if area else 0.0 for kind, area in totals.capacity_area.items()},
+        queues=[_summarize_queue(queue, below[queue.name], totals.t) for queue in queues],
         tasks=inspection.task_totals(sim),
         problems=_problems(sim, apps, settled),
         assumptions=tuple(assumptions),
@@ -145,6 +158,29 @@ def _summarize_queue(queue: QueueState, apps: list[AppState], now: int) -> Queue
         used={kind: area / (now or 1) for kind, area in queue.used_area.items()},
         fair_share={kind: area / (now or 1) for kind, area in queue.fair_share_area.items()},
         use_of_fair_share=max(ratios, default=None),
+        against_recorded=_against_recorded(apps),
+    )
+
+
+def _against_recorded(apps: list[AppState]) -> AgainstRecorded | None:
+    waits, completions, compared = [], [], 0
+    for app in apps:
+        if app.recorded is not None:
+            compared += 1
+            if app.started is not None and app.recorded.wait is not None:
+                waits.append((app.started - app.submitted, app.recorded.wait))
+            if app.phase == "finished" and app.recorded.completion:
+                completions.append(((app.ended or 0) - app.submitted, app.recorded.completion))
+    if not compared:
+        return None
+    errors = sorted(abs(simulated / recorded - 1) for simulated, recorded in completions)
+    return AgainstRecorded(
+        apps=compared,
+        wait_s=percentiles([simulated for simulated, _ in waits]),
+        recorded_wait_s=percentiles([recorded for _, recorded in waits]),
+        completion_s=percentiles([simulated for simulated, _ in completions]),
+        recorded_completion_s=percentiles([recorded for _, recorded in completions]),
+        median_error=errors[(len(errors) - 1) // 2] if errors else None,
     )
 
 

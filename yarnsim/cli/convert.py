@@ -1,34 +1,85 @@
 """yarnsim convert"""
 
+import re
+from codecs import BOM_UTF8
 from pathlib import Path
 
 import click
 
-from yarnsim.analysis.playing import log
+from yarnsim.analysis.playing import collector_paused, log
+from yarnsim.cli.options import run_options
 from yarnsim.cli.tables import printable
-from yarnsim.formats.config import load_config
+from yarnsim.formats.config import is_xml, load_config
+from yarnsim.formats.loading import load_workload
+from yarnsim.formats.readers import HEAD_BYTES, recognise
+from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import LocalFiles
-from yarnsim.formats.writing import write_whole
+from yarnsim.formats.writing import refuse_to_replace, write_whole
 from yarnsim.model.errors import InputError, Location
+from yarnsim.model.limits import MAX_YAML_BYTES
 from yarnsim.model.queues import Config
 
 
 @click.command()
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT")
-@click.option("--site", metavar="FILE", help="A yarn-site.xml, which overrides the settings of IN.")
+@run_options
 @click.option("--force", is_flag=True, help="Replace a yarn-site.xml beside OUT, whatever it holds.")
-def convert(source: str, target: str, site: str | None, force: bool) -> None:
-    """Convert between queues.yaml and Hadoop's two files.
+def convert(source: str, target: str, options: RunOptions, force: bool) -> None:
+    """Convert a queue file, or make a workload of a trace.
 
-    OUT ends in .yaml or .xml. Beside an XML file goes a yarn-site.xml with the scheduler's settings.
-    Whatever the new format cannot say is named.
+    For a queue file, OUT ends in .yaml or .xml. Beside an XML file goes a yarn-site.xml with the scheduler's
+    settings. Whatever the new format cannot say is named.
+
+    For a trace or a workload, OUT ends in .yaml or, if it is large, in .jsonl. It then holds what the options
+    make of the jobs, the cluster and the queues.
     """
+    if options.form is not None or _holds_jobs(source):
+        _convert_jobs(source, target, options)
+    elif options != RunOptions(site=options.site):
+        raise InputError("this is a queue file, for which only --site and --force mean anything", Location(source))
+    else:
+        _convert_queues(source, target, options.site, force)
+
+
+def _holds_jobs(source: str) -> bool:
+    with LocalFiles().open(source) as stream:
+        head = stream.read(HEAD_BYTES).removeprefix(BOM_UTF8)
+        if is_xml(head):
+            return b"<adag" in head
+        if not source.lower().endswith((".yaml", ".yml")) and recognise(head, source) != "yaml":
+            return True
+        text = head + stream.read(MAX_YAML_BYTES)
+    return (
+        re.search(rb"""(?m)(?:^|^\{\s*)(?:jobs|generators|steps) *:|"(?:jobs|generators)" *: *\[|^- """, text)
+        is not None
+    )
+
+
+def _convert_jobs(source: str, target: str, options: RunOptions) -> None:
+    from yarnsim.formats.workload_writer import write_workload
+
+    if not target.lower().endswith((".yaml", ".yml", ".jsonl")):
+        raise InputError("the name of a workload must end in .yaml or .jsonl", Location(target))
+    refuse_to_replace(Path(target), source, options.queues, options.site, options.cluster, options.groups)
+    with collector_paused():
+        loaded = load_workload(source, LocalFiles(), options)
+        for note in loaded.notes:
+            _warn(str(note))
+        write_workload(loaded, target)
+    jobs = loaded.workload.jobs
+    tasks = sum(stage.count for job in jobs for stage in job.stages)
+    for assumption in loaded.assumptions:
+        click.echo(printable(f"Assumed: {assumption}"))
+    click.echo(printable(f"Wrote {target}: {len(jobs):,} jobs, {tasks:,} tasks"))
+
+
+def _convert_queues(source: str, target: str, site: str | None, force: bool) -> None:
     out = Path(target)
     if out.suffix.lower() not in (".yaml", ".yml", ".xml"):
         raise InputError("the name must end in .yaml or .xml, which chooses the format", Location(target))
     loaded = load_config(source, LocalFiles(), site)
-    _refuse_to_replace(out, source, site)
+    refuse_to_replace(out, source, site)
     for note in loaded.notes:
         _warn(str(note))
     unused = Path(source).with_name("yarn-site.xml")
@@ -54,7 +105,7 @@ def _to_hadoop(config: Config, out: Path, source: str, force: bool) -> None:
     site = out.with_name(SITE_NAME)
     if out.name.lower() == SITE_NAME:
         raise InputError("OUT names the allocation file, such as fair-scheduler.xml", Location(str(out)))
-    _refuse_to_replace(site, source)
+    refuse_to_replace(site, source)
     files = write_hadoop(config, allocations_name=out.name)
     may_write_site = force or not site.exists()
     if not may_write_site:
@@ -78,11 +129,6 @@ def _config_in(site: Path) -> Config | None:
         return load_config(None, LocalFiles(), str(site)).config
     except InputError:
         return None
-
-
-def _refuse_to_replace(out: Path, *inputs: str | None) -> None:
-    if out.exists() and any(out.samefile(name) for name in inputs if name is not None):
-        raise InputError("this is an input, and would be lost; choose another name", Location(str(out)))
 
 
 def _write(path: Path, content: bytes) -> None:

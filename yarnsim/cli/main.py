@@ -22,6 +22,7 @@ COMMANDS: Final = (
     "tune",
     "serve",
     "convert",
+    "import",
 )
 
 
@@ -31,7 +32,8 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS and cmd_name not in self.commands:
-            command = getattr(import_module(f"yarnsim.cli.{cmd_name}"), cmd_name)
+            name = "import_" if cmd_name == "import" else cmd_name
+            command = getattr(import_module(f"yarnsim.cli.{name}"), name)
             self.add_command(logs.configuring(command), cmd_name)
         return self.commands.get(cmd_name)
 

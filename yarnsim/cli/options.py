@@ -8,6 +8,8 @@ import click
 
 from yarnsim.formats.readers import READERS
 from yarnsim.formats.run_options import RunOptions
+from yarnsim.formats.units import is_number, parse_duration
+from yarnsim.model.limits import MAX_TIME
 
 _Action = Callable[..., Any]
 
@@ -57,6 +59,19 @@ def run_options(action: _Action) -> _Action:
         return action(options=options, **arguments)
 
     return with_options
+
+
+def duration(_context: click.Context, _parameter: click.Parameter, text: str | None) -> int | None:
+    """A callback for a time above 0, in milliseconds. A number alone is seconds."""
+    if text is None:
+        return None
+    try:
+        milliseconds = parse_duration(f"{text}s" if is_number(text) else text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    if not 0 < milliseconds <= MAX_TIME:
+        raise click.BadParameter("it must lie between 1ms and 100 years")
+    return milliseconds
 
 
 def _pairs(_context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

@@ -51,6 +51,16 @@ def play(loaded: LoadedScenario, player: Player) -> None:
     log.info("granted %d containers in %.2f s", player.simulation.granted, time.perf_counter() - started)
 
 
+def play_into_folder(loaded: LoadedScenario, source: str, folder: str, interval: int | None) -> Player:
+    from yarnsim.analysis.exports.exporting import exporting
+    from yarnsim.cli.tables import printable
+
+    with exporting(loaded, folder, source) as export, progress_bar(loaded, export.player) as redraw:
+        export.play(interval, redraw)
+    click.echo(printable(f"Wrote {', '.join(export.names)} in {folder}"), err=True)
+    return export.player
+
+
 def _play_in_slices(player: Player, between: Callable[[], None]) -> None:
     until, stride = 0, 1000
     while not player.done:

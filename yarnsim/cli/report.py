@@ -6,6 +6,7 @@ import click
 
 from yarnsim.analysis.rough import rough_duration, rough_memory
 from yarnsim.analysis.summary import Percentiles, Problem, QueueSummary, Summary
+from yarnsim.cli.against_recorded import against_recorded
 from yarnsim.cli.tables import printable, table
 from yarnsim.model.states import TaskTotals
 from yarnsim.model.values import MEMORY
@@ -19,7 +20,13 @@ _PROFILES_SHOWN: Final = 8
 
 
 def report(summary: Summary) -> str:
-    sections = [_cluster(summary), _outcome(summary) + _tasks(summary.tasks), _queues(summary), _problems(summary)]
+    sections = [
+        _cluster(summary),
+        _outcome(summary) + _tasks(summary.tasks),
+        _queues(summary),
+        against_recorded(summary),
+        _problems(summary),
+    ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 

@@ -7,11 +7,11 @@ import msgspec
 from msgspec.structs import replace
 
 from yarnsim.formats.hadoop.writer import ALLOCATIONS_NAME, SITE_NAME, write_hadoop
-from yarnsim.formats.queues_writer import changed_fields
+from yarnsim.formats.yaml_writer import changed_fields
 from yarnsim.model import steps
 from yarnsim.model.errors import InputError
 from yarnsim.model.jobs import Stage, predecessors
-from yarnsim.model.queues import Config
+from yarnsim.model.queues import ROOT, Config
 from yarnsim.model.scenario import Scenario
 
 SCRIPT_NAME: Final = "script.jsonl"
@@ -41,12 +41,21 @@ def write_case(scenario: Scenario, open_ends: Mapping[int, int]) -> dict[str, by
     return writer.files | {SCRIPT_NAME: msgspec.json.Encoder().encode_lines(filter(None, lines))}
 
 
+def _as_asked(step: steps.Submit, config: Config, leaves: frozenset[str]) -> steps.Submit:
+    """Hadoop places every app itself. Asking for the queue comes to the same if no rule or ACL is in the way."""
+    queue, rules = f"{ROOT}.{step.queue.removeprefix(f'{ROOT}.')}", config.placement
+    is_taken = queue in leaves and (not rules or rules[0].rule == "specified")
+    is_open = config.root.submit_acl is None or config.root.admin_acl is None
+    return replace(step, placed=False, queue=queue) if step.placed and is_taken and is_open else step
+
+
 class _CaseWriter:
     def __init__(self, scenario: Scenario) -> None:
         self.files: dict[str, bytes] = {}
         self.unsayable: dict[str, str] = {}  # with where it first occurs
         self._scenario = scenario
         self._types = scenario.resource_types()
+        self._leaves = frozenset(scenario.config.leaves())
         self._now = 0
         first = scenario.steps[0] if scenario.steps else None
         self._is_fair_by_override = first == steps.SetTradeoff(value=1.0)
@@ -90,7 +99,7 @@ class _CaseWriter:
         )
 
     def _submit(self, step: steps.Submit) -> dict[str, Any]:
-        step = _without_idle_framework(step)
+        step = _as_asked(_without_idle_framework(step), self._scenario.config, self._leaves)
         line = {"op": "submit"} | self._fields(step, ("app", "user", "groups", "queue", "am", "stages"), step.app)
         if step.stages is not None:
             if predecessors(step.stages) != [

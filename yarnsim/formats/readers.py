@@ -47,7 +47,7 @@ def read_input(
         raise InputError(f"unknown format {form!r}" + (did_you_mean(form, READERS) or f": use {', '.join(READERS)}"))
     with resolver.open(name) as stream:
         if form is None:
-            form = _recognise(stream.read(HEAD_BYTES).removeprefix(BOM_UTF8), name)
+            form = recognise(stream.read(HEAD_BYTES).removeprefix(BOM_UTF8), name)
             stream.seek(0)
         return form, _reader(form).read(Input(name=name, stream=stream, seed=seed, assume=assume))
 
@@ -56,7 +56,7 @@ def _reader(form: str) -> ModuleType:
     return import_module(READERS[form])
 
 
-def _recognise(head: bytes, name: str) -> str:
+def recognise(head: bytes, name: str) -> str:
     if not head.strip():
         raise InputError("the file is empty", Location(name))
     if b"\0" not in head and _reader("jsonl").recognises(head):

@@ -3,21 +3,39 @@
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from yarnsim.model.errors import InputError, Location
 
 
 def write_whole(name: str, content: bytes) -> None:
-    """A file that is replaced keeps its permissions, and a link to it stays a link."""
+    with whole_file(name) as stream:
+        stream.write(content)
+
+
+def make_folder(name: str) -> None:
+    try:
+        Path(name).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be made a folder: {error.strerror}", Location(name)) from None
+
+
+def refuse_to_replace(out: Path, *inputs: str | None) -> None:
+    if out.exists() and any(name is not None and Path(name).exists() and out.samefile(name) for name in inputs):
+        raise InputError("this is an input, and would be lost; choose another name", Location(str(out)))
+
+
+@contextmanager
+def whole_file(name: str) -> Iterator[BinaryIO]:
+    """It appears when the context ends well. A file that is replaced keeps its permissions, and a link stays a link."""
     path = Path(name)
     try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout, which a rename would destroy
-            path.write_bytes(content)
-        else:
-            _replace(path.resolve(), content)
+        is_special = path.exists() and not path.is_file()  # such as /dev/stdout, which a rename would destroy
+        with path.open("wb") if is_special else _draft_of(path.resolve()) as stream:
+            yield stream
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -40,7 +58,8 @@ def write_folder(name: str, files: Mapping[str, bytes]) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
         for file, content in files.items():
-            _replace(path / file, content)
+            with _draft_of(path / file) as stream:
+                stream.write(content)
     except OSError as error:
         for file in files:
             with suppress(OSError):
@@ -48,13 +67,14 @@ def write_folder(name: str, files: Mapping[str, bytes]) -> None:
         raise InputError(f"cannot be written: {error.strerror}", Location(name)) from None
 
 
-def _replace(path: Path, content: bytes) -> None:
+@contextmanager
+def _draft_of(path: Path) -> Iterator[BinaryIO]:
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         with draft.open("xb") as stream:
             with suppress(FileNotFoundError):
                 shutil.copymode(path, draft)
-            stream.write(content)
+            yield stream
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(path)

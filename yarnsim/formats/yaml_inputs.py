@@ -25,7 +25,7 @@ _ScriptFile: Final[Any] = defstruct(
 )
 
 
-class _WorkloadFile(Workload, frozen=True, kw_only=True):
+class WorkloadFile(Workload, frozen=True, kw_only=True):
     queues: Name | Config | None = None
 
 
@@ -50,7 +50,7 @@ def read_cluster(content: bytes, name: str) -> tuple[NodeGroup, ...]:
     if isinstance(root, SequenceNode) or _keys(root) & {"resources", "count"}:
         groups = read_node(root, name, tuple[NodeGroup, ...]).value
     else:
-        groups = read_node(root, name, _WorkloadFile).value.cluster
+        groups = read_node(root, name, WorkloadFile).value.cluster
     if not groups:
         raise InputError("the cluster has no nodes", Location(name))
     return groups
@@ -92,7 +92,7 @@ def _read_script(root: Node, name: str) -> Script:
 
 
 def _read_workload(root: Node, name: str) -> Trace:
-    document = read_node(root, name, _WorkloadFile)
+    document = read_node(root, name, WorkloadFile)
     workload = document.value
     if not (workload.jobs or workload.generators):
         raise InputError("a workload needs `jobs` or `generators`, and a script needs `steps`", Location(name))

@@ -265,6 +265,7 @@ def _describe_job(scheduler: Scheduler, job: Job, nothing: dict[str, int]) -> Ap
         tasks=sum([stage.count for stage in job.step.stages or ()]),
         tasks_done=sum([numbers[index] for index in range(DONE, len(numbers), PROGRESS_FIELDS)]),
         reason=job.reason,
+        recorded=job.step.recorded,
     )
 
 

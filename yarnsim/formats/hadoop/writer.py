@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from yarnsim.formats.hadoop import java, keys, tags
 from yarnsim.formats.hadoop.quotas import format_maximum, format_minimum, hadoop_name
-from yarnsim.formats.queues_writer import changed_fields
+from yarnsim.formats.yaml_writer import changed_fields
 from yarnsim.model.errors import InputError
 from yarnsim.model.placement import Rule
 from yarnsim.model.queues import ROOT, Acl, Config, QueueSpec

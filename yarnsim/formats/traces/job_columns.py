@@ -57,8 +57,8 @@ def match_columns(titles: Cells) -> tuple[dict[str, Column], list[str]]:
     return columns, [title for position, title in enumerate(titles) if title and position not in used]
 
 
-def known_names() -> list[str]:
-    return list(_BY_NAME)
+def usual_names() -> list[str]:
+    return list(_NAMES)
 
 
 def _column(position: int, title: str) -> Column | None:

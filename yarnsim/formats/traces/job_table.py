@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from yarnsim.formats.assuming import describe_mapping, read_mapping
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
-from yarnsim.formats.traces.job_columns import Column, Row, known_names, match_columns
+from yarnsim.formats.traces.job_columns import Column, Row, match_columns, usual_names
 from yarnsim.formats.traces.tables import Cells, Table, find_start, is_numeral
 from yarnsim.formats.traces.times import DateOrder
 from yarnsim.formats.traces.usage import AppUsage, UsageMapping, add_app, describe_rebuilding
@@ -78,7 +78,7 @@ def _is_header(cells: Cells) -> bool:
 
 def _columns(jobs: Collector, titles: Cells) -> dict[str, Column]:
     columns, others = match_columns(titles)
-    missing = [name for name in known_names() if not match_columns([name])[0].keys() <= columns.keys()]
+    missing = [name for name in usual_names() if name not in columns]
     for title in others:
         jobs.note(f"ignored the column {title!r}{did_you_mean(title, missing)}")
     if "submit" not in columns and "start" in columns:

@@ -1,0 +1,1 @@
+"""A run as CSV files, written while it is played."""
