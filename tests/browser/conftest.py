@@ -19,7 +19,7 @@ def browser():
         end = pytest.fail if os.environ.get("YARNSIM_TEST_NEEDS_BROWSER") else pytest.skip
         end("there is no Chromium on PATH, so the dashboard was not tried in a browser")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield browser
         browser.close()
 
@@ -45,7 +45,7 @@ def server(_shared_server):
 @pytest.fixture
 def page(browser, request):
     """It fails the test on a console error, an alert, or a request to another host."""
-    context = browser.new_context(viewport={"width": 1400, "height": 900})
+    context = browser.new_context(viewport={"width": 1400, "height": 900}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE * 1000 // 2)
     allowed = PROVOKED if request.node.get_closest_marker("provokes_refusals") else ()
     problems, hosts = [], set()
@@ -56,7 +56,7 @@ def page(browser, request):
     yield context.new_page()
     context.close()
     assert [problem for problem in problems if not any(words in problem for words in allowed)] == []
-    assert len(hosts) == 1
+    assert len(hosts) <= 1
 
 
 def pytest_configure(config):

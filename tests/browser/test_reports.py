@@ -1,14 +1,12 @@
 """Each report draws its charts from the one file, and shows odd names as they are."""
 
-import logging
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from support.commands import call
 from support.contests import QUEUES, RIVALS
-from yarnsim.cli.main import cli
 
 NAME = "</script><b>R&D"
 
@@ -26,11 +24,10 @@ NAME = "</script><b>R&D"
 def test_a_report_stands_alone(browser, tmp_path, monkeypatch, line, charts):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(logging.root, "handlers", logging.root.handlers[:])
     texts = {"jobs.yaml": RIVALS, "q.yaml": QUEUES, "goals.yaml": "goals: [{queue: web, max_completion: 36s}]"}
     for name, text in texts.items():
         Path(name).write_text(text.replace("web", NAME))
-    result = CliRunner().invoke(cli, [*line.split(), "jobs.yaml", "--queues", "q.yaml", "--report", "r.html"])
+    result = call(*line.split(), "jobs.yaml", "--queues", "q.yaml", "--report", "r.html")
     assert result.exit_code == 0, result.output
 
     with browser.new_context() as context:

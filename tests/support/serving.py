@@ -48,8 +48,9 @@ class Server:
     def __init__(self, folder, *arguments):
         self.folder = folder
         self._log = folder / "serve.log"
+        self.forget_log()
         environment = {name: value for name, value in os.environ.items() if name not in ("YARNSIM_DB", "YARNSIM_TOKEN")}
-        with self._log.open("w") as log:
+        with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 [*YARNSIM, "serve", "--port", "0", *map(str, arguments)],
                 cwd=folder,
@@ -76,6 +77,9 @@ class Server:
     @property
     def log(self):
         return self._log.read_text()
+
+    def forget_log(self):
+        self._log.write_text("")
 
     def request(self, method, path, **options):
         return self.session.request(method, self.url + path, timeout=PATIENCE, **options)

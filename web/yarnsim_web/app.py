@@ -8,7 +8,7 @@ from werkzeug import Response
 from werkzeug.routing import BaseConverter, IntegerConverter
 
 from yarnsim.model.limits import MAX_UPLOAD_BYTES
-from yarnsim_web import pages
+from yarnsim_web import pages, resource_manager
 from yarnsim_web.access import is_loopback, protect
 from yarnsim_web.api.areas import AREAS
 from yarnsim_web.errors import handle_errors
@@ -35,6 +35,7 @@ def create_app(workspace: Workspace, token: str | None = None) -> Flask:
     handle_errors(app)
     app.after_request(_compress)
     app.register_blueprint(pages.blueprint)
+    app.register_blueprint(resource_manager.blueprint)
     for area in AREAS:
         app.register_blueprint(area.blueprint)
     return app

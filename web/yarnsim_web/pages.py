@@ -1,13 +1,12 @@
 """The pages. Each is a frame that its script in static/js/pages fills from the API."""
 
 from importlib.metadata import version
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, Final
 
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from werkzeug import Response
 
+from yarnsim.analysis.figures.plotly_script import plotly_script
 from yarnsim.formats.readers import READERS
 from yarnsim.model.limits import MAX_UPLOAD_BYTES
 from yarnsim.store.database import NotFound
@@ -28,10 +27,12 @@ def _for_every_page() -> dict[str, Any]:
     return {"plotly_url": url_for("pages.plotly", v=_PLOTLY_VERSION)}
 
 
+@blueprint.get("/cluster")  # a ResourceManager's front page, which clients fetch to see whether it is active
+@blueprint.get("/runs/<int:run_id>/cluster")
 @blueprint.get("/")
-def live() -> Response:
+def live(run_id: int | None = None) -> Response:
     try:
-        return redirect(url_for(".run", run_id=workspace().live_run().id))
+        return redirect(url_for(".run", run_id=run_id or workspace().live_run().id))
     except NotFound:
         return redirect(url_for(".runs"))
 
@@ -63,11 +64,9 @@ def compare(a: int, b: int) -> str:
     return render_template("compare.html", a=workspace().store.runs.get(a), b=workspace().store.runs.get(b))
 
 
-@blueprint.get("/sweeps/<int:sweep>")
-def sweep(sweep: int) -> str:
-    if not workspace().store.runs.of_sweep(sweep):
-        raise NotFound(f"there is no sweep {sweep}; its runs may have been deleted")
-    return render_template("sweep.html", sweep=sweep)
+@blueprint.get("/sweeps/<key:key>")
+def sweep(key: str) -> str:
+    return render_template("sweep.html", sweep=workspace().store.tasks.get(key, ["sweep"]))
 
 
 @blueprint.get("/queues")
@@ -93,10 +92,7 @@ def api() -> str:
 
 @blueprint.get("/plotly.js")
 def plotly() -> Response:
-    """From the installed package, found without importing it. The URL has its version, so browsers may keep it."""
-    package = find_spec("plotly")
-    assert package is not None and package.origin is not None
-    return send_file(Path(package.origin).parent / "package_data" / "plotly.min.js", max_age=_YEAR_SECONDS)
+    return send_file(plotly_script(), max_age=_YEAR_SECONDS)  # its URL has its version
 
 
 def _workloads() -> dict[str, Any]:

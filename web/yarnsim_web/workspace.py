@@ -35,7 +35,7 @@ class Workspace:
         companions: dict[str, bytes] | None = None,
         home_run: int | None = None,
     ) -> None:
-        """`companions`: the site file and the included files, as they were when the server started."""
+        """`companions`: the site file and those that it includes, as they were when the server started."""
         self.store = store
         self.queue_file = queue_file
         self.site = site

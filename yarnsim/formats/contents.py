@@ -25,6 +25,7 @@ class Script(Struct, frozen=True, kw_only=True):
     line_of: Callable[[int], int | None]  # by a step's position
     queues: str | LoadedConfig | None = None  # a file beside the script, or what the script itself holds
     inline_queues: dict[int, LoadedConfig] = {}  # of reloads, by position, which have yet to be checked
+    seed: int = 0
 
 
 class Trace(Struct, frozen=True, kw_only=True):

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Final
 
+from msgspec import structs
+
 from yarnsim.analysis.snapshot import Mark, Snapshot, take_snapshot
 from yarnsim.analysis.wording import describe_step
 from yarnsim.model.errors import InputError
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.steps import AddNode, Advance, AnyStep, Reload, RemoveNode, Run, SetTradeoff, Submit
-from yarnsim.simulation.observer import Observer
 from yarnsim.simulation.player import Player
 from yarnsim.store.commands import Injection
 from yarnsim.store.store import Store
@@ -27,9 +28,9 @@ class History:
     def load(cls, store: Store, run_id: int) -> "History":
         return cls(store.runs.scenario(run_id), store.commands.injections(run_id))
 
-    def replay(self, store: Store, run_id: int, t: int, observers: Sequence[Observer] = ()) -> Player:
+    def replay(self, store: Store, run_id: int, t: int) -> Player:
         """A player at time `t`. On the way it is held against the last sample before `t`."""
-        player = Player(self.scenario, observers=list(observers))
+        player = Player(self.scenario)
         sample = store.results.sample_at(run_id, t)
         checked_at = 0 if sample is None else sample.t
         # A sample is taken before the steps that are injected at its instant.
@@ -41,6 +42,15 @@ class History:
             )
         _play(player, [each for each in self.injections if checked_at <= each.t <= t], t)
         return player
+
+    def woven(self) -> Scenario:
+        """The whole run as one scenario, with each injected step in its place."""
+        if not self.injections:
+            return self.scenario
+        player = Player(self.scenario)
+        _play(player, self.injections, self.injections[-1].t)
+        steps = (*player.so_far().steps, *self.scenario.steps[player.position :])
+        return structs.replace(self.scenario, steps=steps)
 
     def snapshot(self, player: Player) -> Snapshot:
         marks = [*self._scripted_marks, *(_mark(each.t, each.step) for each in self.injections)]

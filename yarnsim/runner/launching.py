@@ -1,19 +1,17 @@
-"""Reads a workload and creates its runs: one, a pair to compare, or a sweep."""
+"""Reads a workload and creates its runs: one, or a pair to compare."""
 
 import secrets
 
 from msgspec import Struct, field, structs
 
-from yarnsim.formats.loading import load_scenario
+from yarnsim.analysis.variants import TRADEOFF, Variants
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import Uploaded
+from yarnsim.model.errors import InputError
 from yarnsim.model.scenario import Scenario
-from yarnsim.model.steps import SetTradeoff
 from yarnsim.runner.queue_source import QueueSource
 from yarnsim.store.runs import NewRun
 from yarnsim.store.store import Store
-
-Loaded = tuple[Scenario, tuple[str, ...]]  # with its assumptions
 
 
 class FileWorkload(Struct, frozen=True, kw_only=True, tag=True):
@@ -21,12 +19,13 @@ class FileWorkload(Struct, frozen=True, kw_only=True, tag=True):
     files: dict[str, bytes]
     options: RunOptions
 
-    def load(self, store: Store, queues: QueueSource | None) -> Loaded:
-        files, options = self.files, self.options
-        if queues is not None:
-            files, options = files | queues.files, structs.replace(options, queues=queues.name, site=queues.site)
-        loaded = load_scenario(self.name, Uploaded(files), options)
-        return loaded.scenario, (*loaded.assumptions, *map(str, loaded.notes))
+    def variants(self, store: Store, queues: QueueSource | None) -> Variants:
+        if queues is None:
+            return Variants.of_files(self.name, Uploaded(self.files), self.options)
+        if self.name in queues.files:
+            raise InputError(f"the workload cannot be named {self.name}, like a file of its queues")
+        options = structs.replace(self.options, queues=queues.name, site=queues.site)
+        return Variants.of_files(self.name, Uploaded(self.files | queues.files), options)
 
 
 class StoredWorkload(Struct, frozen=True, tag=True):
@@ -34,12 +33,12 @@ class StoredWorkload(Struct, frozen=True, tag=True):
 
     run_id: int
 
-    def load(self, store: Store, queues: QueueSource | None) -> Loaded:
+    def variants(self, store: Store, queues: QueueSource | None) -> Variants:
         scenario = store.runs.scenario(self.run_id)
-        if queues is None:
-            return scenario, store.runs.assumptions(self.run_id)
-        config = queues.load(scenario.resource_types(), scenario.config.scheduler).config
-        return Scenario(config=config, steps=scenario.steps, seed=scenario.seed), ()
+        if queues is not None:
+            config = queues.load(scenario.resource_types(), scenario.config.scheduler).config
+            scenario = Scenario(config=config, steps=scenario.steps, seed=scenario.seed)
+        return Variants.of_scenario(scenario)
 
 
 class Variant(Struct, frozen=True, kw_only=True):
@@ -52,20 +51,13 @@ class Launch(Struct, frozen=True, kw_only=True, tag=True):
     workload: FileWorkload | StoredWorkload
     variants: list[Variant]
     speed: float | None = None
-    is_sweep: bool = False
     nonce: str = field(default_factory=secrets.token_hex)  # launching the same again makes new runs
 
     def perform(self, store: Store) -> list[int]:
-        new_runs: list[NewRun] = []
-        for position, variant in enumerate(self.variants):
-            if position == 0 or variant.queues != self.variants[position - 1].queues:
-                scenario, assumptions = self.workload.load(store, variant.queues)
-            tuned = scenario if variant.tradeoff is None else _with_tradeoff(scenario, variant.tradeoff)
-            new_runs.append(NewRun(name=variant.name, scenario=tuned, assumptions=assumptions, speed=self.speed))
-        return store.runs.create(new_runs, as_sweep=self.is_sweep)
+        return store.runs.create([self._new_run(store, variant) for variant in self.variants])
 
-
-def _with_tradeoff(scenario: Scenario, tradeoff: float) -> Scenario:
-    steps = scenario.steps
-    rest = steps[1:] if steps and isinstance(steps[0], SetTradeoff) else steps
-    return structs.replace(scenario, steps=(SetTradeoff(value=tradeoff), *rest))
+    def _new_run(self, store: Store, variant: Variant) -> NewRun:
+        variants = self.workload.variants(store, variant.queues)
+        scenario = variants.scenario({} if variant.tradeoff is None else {TRADEOFF: f"{variant.tradeoff:f}"})
+        assumptions = (*variants.given.assumptions, *map(str, variants.given.notes))
+        return NewRun(name=variant.name, scenario=scenario, assumptions=assumptions, speed=self.speed)

@@ -2,8 +2,17 @@
 
 from msgspec import Struct, json
 
+from yarnsim.analysis.figures.dag import dag_figure, planned_spans, schedule_figure
+from yarnsim.analysis.figures.style import Figure
+from yarnsim.analysis.plans import task_courses
 from yarnsim.analysis.snapshot import Snapshot
+from yarnsim.analysis.why.answers import AppAnswer
+from yarnsim.analysis.why.app import explain_app
+from yarnsim.analysis.why.cluster import ClusterAnswer, explain_cluster
+from yarnsim.analysis.why.heartbeat import HeartbeatAnswer, explain_heartbeat
 from yarnsim.runner.history import History
+from yarnsim.simulation import inspection
+from yarnsim.simulation.player import Player
 from yarnsim.store.store import Store
 
 
@@ -31,10 +40,56 @@ class ScriptUpTo(Struct, frozen=True, tag=True):
     moment: Moment
 
     def perform(self, store: Store) -> bytes:
-        player = History.load(store, self.moment.run_id).replay(store, self.moment.run_id, self.moment.t)
-        scenario = player.so_far()
+        scenario = _replayed(store, self.moment).so_far()
         steps = b"".join(b"  - %s\n" % json.encode(step) for step in scenario.steps)
-        return b"queues: %s\nsteps:\n%s" % (json.encode(scenario.config), steps)
+        return b"seed: %d\nqueues: %s\nsteps:\n%s" % (scenario.seed, json.encode(scenario.config), steps)
 
 
-Question = SnapshotAt | ScriptUpTo
+class AppStory(Struct, frozen=True):
+    answer: AppAnswer
+    figures: dict[str, Figure]
+
+
+class ExplainApp(Struct, frozen=True, tag=True):
+    """`until`: how far the run has come. `at`: the moment to explain, or None for the most telling."""
+
+    until: Moment
+    app: str
+    at: int | None
+
+    def perform(self, store: Store) -> AppStory:
+        player = _replayed(store, self.until)
+        answer = explain_app(player.so_far(), self.app, self.at)
+        stages = inspection.stage_states(player.simulation, self.app)
+        planned = planned_spans(task_courses(player.simulation, self.app))
+        figures = {"dag": dag_figure(stages, planned)} if len(stages) > 1 else {}
+        if planned or any(stage.started is not None for stage in stages):
+            figures["schedule"] = schedule_figure(stages, planned, player.now if answer.ended is None else answer.ended)
+        return AppStory(answer, figures)
+
+
+class ExplainCluster(Struct, frozen=True, tag=True):
+    until: Moment
+
+    def perform(self, store: Store) -> ClusterAnswer:
+        return explain_cluster(_replayed(store, self.until).so_far())
+
+
+class ExplainNextHeartbeat(Struct, frozen=True, tag=True):
+    moment: Moment
+    node: str | None
+
+    def perform(self, store: Store) -> HeartbeatAnswer:
+        return explain_heartbeat(History.load(store, self.moment.run_id).woven(), self.moment.t + 1, self.node)
+
+
+Question = SnapshotAt | ScriptUpTo | ExplainApp | ExplainCluster | ExplainNextHeartbeat
+
+
+def _replayed(store: Store, until: Moment) -> Player:
+    """At the end of a finished run, this includes the steps that take no time."""
+    history, run = History.load(store, until.run_id), store.runs.get(until.run_id)
+    player = history.replay(store, until.run_id, until.t)
+    if run.status == "finished" and run.now == until.t:
+        player.play()
+    return player

@@ -14,7 +14,7 @@ from yarnsim.store.store import Store
 class QueueSource(Struct, frozen=True, kw_only=True):
     name: str
     site: str | None = None
-    files: dict[str, bytes]  # by name: the queue file, the site file, and whatever they include
+    files: dict[str, bytes]  # by name: the queue file, the site file, and whatever that includes
 
     @property
     def is_xml(self) -> bool:

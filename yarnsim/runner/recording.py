@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Final
 
+from yarnsim.analysis.playing import runs_out
 from yarnsim.analysis.samples import Sample, horizon, sample_now, thinned
-from yarnsim.analysis.summary import summarize
+from yarnsim.analysis.summary import Summary, summarize
 from yarnsim.model.limits import MAX_SAMPLE_BYTES, MAX_SAMPLES
-from yarnsim.model.steps import Run, Submit
+from yarnsim.model.steps import Submit
 from yarnsim.runner.history import ENGINE, History
 from yarnsim.simulation.player import Player
 from yarnsim.store.commands import Outcome
@@ -24,7 +25,7 @@ class Recorder:
         self._history = history
         self._player = player
         self._assumptions = assumptions
-        self._awaited_apps = sum(type(step) is Submit for step in steps) if Run() in steps else 0
+        self._awaited_apps = sum(type(step) is Submit for step in steps) if runs_out(history.scenario) else 0
         self._times = list(stored_times)  # of the samples that are kept, whether stored yet or not
         self._fresh: dict[int, Sample] = {}
         self._dropped: list[int] = []
@@ -60,8 +61,12 @@ class Recorder:
             dropped=dropped,
             outcomes=outcomes,
             snapshot=self._history.snapshot(player) if with_snapshot or player.done else None,
-            summary=summarize(sim, self._assumptions) if player.done else None,
+            summary=self._summary() if player.done else None,
         )
+
+    def _summary(self) -> Summary:
+        player = self._player
+        return summarize(player.simulation, self._assumptions, player.verdicts, settled=runs_out(player.scenario))
 
     def _thin(self, each: int) -> None:
         """The recent past stays as fine as it is, for those who watch it; the rest is spread evenly."""

@@ -6,11 +6,12 @@ from typing import Final
 from msgspec import Struct
 
 from yarnsim.analysis.figures.colours import queue_colours
+from yarnsim.analysis.why.heartbeat import HeartbeatAnswer, explain_heartbeat, explain_heartbeat_step
 from yarnsim.analysis.wording import describe_event, describe_step, describe_verdict
 from yarnsim.formats.loading import LoadedScenario, load_scenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import Uploaded
-from yarnsim.model.states import AppState, Event, NodeState, QueueState, Verdict
+from yarnsim.model.states import AppState, Event, QueueState, Verdict
 from yarnsim.model.steps import Heartbeat
 from yarnsim.simulation import inspection
 from yarnsim.simulation.observer import Observer
@@ -49,7 +50,7 @@ class Frame(Struct, frozen=True, kw_only=True):
     index: int
     step: int
     t: int
-    node: NodeState | None  # the one that heartbeats, as it was before
+    node: str | None  # the one that heartbeats
     events: list[EventLine]
     more_events: int
     capacity: dict[str, int]
@@ -85,7 +86,22 @@ class FilmScript(Struct, frozen=True, tag=True):
         return camera.frames
 
 
-StepThrough = OutlineScript | FilmScript
+class ExplainFrame(Struct, frozen=True, tag=True):
+    """Watching a heartbeat closely changes which ones are skipped, so it takes a replay of its own."""
+
+    key: str
+    step: int
+    t: int
+    node: str
+
+    def perform(self, store: Store) -> HeartbeatAnswer:
+        scenario = load_script(store.scripts.get(self.key)).scenario
+        if any(isinstance(step, Heartbeat) for step in scenario.steps[self.step :][:1]):
+            return explain_heartbeat_step(scenario, self.step)
+        return explain_heartbeat(scenario, self.t, self.node)
+
+
+StepThrough = OutlineScript | FilmScript | ExplainFrame
 
 
 def load_script(script: Script) -> LoadedScenario:
@@ -123,7 +139,6 @@ class _Camera(Observer):
         self._steps = loaded.scenario.steps
         self._wanted = wanted
         self._events: list[Event] = []
-        self._node: NodeState | None = None
 
     def roll(self) -> None:
         for step in self._steps:
@@ -136,22 +151,18 @@ class _Camera(Observer):
         if self.count in self._wanted:
             self._events.append(event)
 
-    def before_heartbeat(self, node: str) -> None:
-        if self.count in self._wanted:
-            self._node = next(each for each in inspection.node_states(self.player.simulation) if each.name == node)
-
     def after_heartbeat(self, node: str) -> None:
-        self._end_frame()
+        self._end_frame(node)
 
-    def _end_frame(self) -> None:
+    def _end_frame(self, node: str | None = None) -> None:
         if self.count in self._wanted:
-            self.frames.append(self._take())
-            self._events, self._node = [], None
+            self.frames.append(self._take(node))
+            self._events = []
             if self.count == self._wanted[-1]:
                 raise _Enough
         self.count += 1
 
-    def _take(self) -> Frame:
+    def _take(self, node: str | None) -> Frame:
         sim = self.player.simulation
         # A parent's demand covers its children's, so no queue is kept without its parent.
         busiest = sorted(inspection.queue_states(sim), key=lambda queue: (-sum(queue.demand.values()), queue.name))
@@ -159,7 +170,7 @@ class _Camera(Observer):
             index=self.count,
             step=len(self.cuts) - 1,
             t=sim.now,
-            node=self._node,
+            node=node,
             events=[EventLine(event["event"], describe_event(event)) for event in self._events[:_MOST_LISTED]],
             more_events=max(len(self._events) - _MOST_LISTED, 0),
             capacity=inspection.capacity(sim),

@@ -6,19 +6,25 @@ import time
 from collections.abc import Callable
 from functools import partial
 from multiprocessing.process import BaseProcess
-from typing import Final
+from typing import Final, NamedTuple
 
 from sqlalchemy.exc import DBAPIError
 
 from yarnsim.model.errors import InputError
-from yarnsim.model.limits import MAX_CONCURRENT_RUNS, MAX_CONCURRENT_TASKS, MAX_RUN_SECONDS, MAX_TASK_SECONDS
-from yarnsim.runner import tasks
+from yarnsim.model.limits import (
+    MAX_CONCURRENT_RUNS,
+    MAX_CONCURRENT_STUDIES,
+    MAX_CONCURRENT_TASKS,
+    MAX_RUN_SECONDS,
+    MAX_TASK_SECONDS,
+)
 from yarnsim.runner.performance import Performance
 from yarnsim.runner.processes import confine, describe_exit, describe_failure, start_child
+from yarnsim.runner.tasks import perform, refuse
 from yarnsim.store.claims import Claim, ClaimLost
 from yarnsim.store.database import NotFound, cause_of
 from yarnsim.store.store import Store
-from yarnsim.store.tasks import TaskResult, TaskState
+from yarnsim.store.tasks import QUESTIONS, STUDIES, Kind
 
 POLL_SECONDS: Final = 0.04
 _RENEW_SECONDS: Final = 1.0
@@ -26,11 +32,23 @@ _RENEW_SECONDS: Final = 1.0
 log: Final = logging.getLogger(__name__)
 
 
+class _Lane(NamedTuple):
+    """Tasks that share limits, so that long studies cannot keep quick questions waiting."""
+
+    kinds: tuple[Kind, ...]
+    most: int
+    cpu_seconds: int
+    processes: dict[str, BaseProcess]
+
+
 class Supervisor:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._runs: dict[Claim, BaseProcess] = {}
-        self._tasks: dict[str, BaseProcess] = {}
+        self._lanes = (
+            _Lane(QUESTIONS, MAX_CONCURRENT_TASKS, MAX_TASK_SECONDS, {}),
+            _Lane(STUDIES, MAX_CONCURRENT_STUDIES, MAX_RUN_SECONDS, {}),
+        )
         self._renewal_due = 0.0
         self._trouble = ""
 
@@ -50,17 +68,19 @@ class Supervisor:
 
     def stop(self) -> None:
         """Ends every process. The runs carry on when a supervisor starts again."""
-        for process in (*self._runs.values(), *self._tasks.values()):
+        for process in (*self._runs.values(), *self._tasks().values()):
             process.kill()
             process.join()
         try:
             for claim in self._runs:
                 self._store.claims.release(claim)
-            for key in self._tasks:
-                self._store.tasks.finish(key, TaskResult("failed", "the server was stopped", None))
+            for key in self._tasks():
+                self._store.tasks.release(key)
         except DBAPIError as error:
             log.error("the runs resume once their leases run out, as the database does not answer: %s", cause_of(error))
-        self._runs, self._tasks = {}, {}
+
+    def _tasks(self) -> dict[str, BaseProcess]:
+        return {key: process for lane in self._lanes for key, process in lane.processes.items()}
 
     def _collect_ended(self) -> None:
         """Only a process that died without a word still holds its claim, so the others are not affected."""
@@ -69,27 +89,30 @@ class Supervisor:
                 record = self._store.claims.fail if code == -signal.SIGXCPU else self._store.claims.note_crash
                 record(claim, describe_exit(code, MAX_RUN_SECONDS))
                 self._runs.pop(claim).close()
-        for key, process in list(self._tasks.items()):
-            if (code := process.exitcode) is not None:
-                if code:
-                    cause = describe_exit(code, MAX_TASK_SECONDS)
-                    state: TaskState = "refused" if code == -signal.SIGXCPU else "failed"
-                    self._store.tasks.finish(key, TaskResult(state, cause, None))
-                self._tasks.pop(key).close()
+        for lane in self._lanes:
+            for key, process in list(lane.processes.items()):
+                if (code := process.exitcode) is not None:
+                    cause = describe_exit(code, lane.cpu_seconds)
+                    if code == -signal.SIGXCPU:
+                        refuse(self._store, key, InputError(cause))
+                    else:
+                        self._store.tasks.finish(key, "failed", cause)
+                    lane.processes.pop(key).close()
 
     def _renew(self) -> None:
         for claim in self._runs.keys() - self._store.claims.renew(list(self._runs)):
             self._runs[claim].kill()
-        self._store.tasks.renew(list(self._tasks))
+        tasks = self._tasks()
+        for key in tasks.keys() - self._store.tasks.renew(list(tasks)):
+            tasks[key].kill()
         self._store.claims.recover_abandoned()
         self._store.tasks.tidy()
         self._renewal_due = time.monotonic() + _RENEW_SECONDS
 
     def _start_waiting(self) -> None:
-        while len(self._tasks) < MAX_CONCURRENT_TASKS and (key := self._store.tasks.take_next()):
-            if key in self._tasks:  # asked again just as its first process was ending
-                self._tasks.pop(key).join()
-            self._tasks[key] = self._fork(partial(tasks.perform, self._store, key), f"task {key}")
+        for kinds, most, cpu_seconds, processes in self._lanes:
+            while len(processes) < most and (key := self._store.tasks.take_next(kinds, list(processes))):
+                processes[key] = self._fork(partial(perform, self._store, key, cpu_seconds), f"task {key}")
         while len(self._runs) < MAX_CONCURRENT_RUNS and (claim := self._store.claims.take_next()):
             self._runs[claim] = self._fork(partial(_perform_run, self._store, claim), f"run {claim.run_id}")
 

@@ -3,26 +3,28 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Final, Protocol, TypeVar, get_type_hints
 
 from msgspec import msgpack
 
-from yarnsim.model.errors import InputError
+from yarnsim.model.errors import InputError, Location
 from yarnsim.model.limits import MAX_TASK_SECONDS
 from yarnsim.runner.launching import Launch
 from yarnsim.runner.processes import confine, describe_failure
 from yarnsim.runner.questions import Question
 from yarnsim.runner.queue_source import ConvertToYaml
 from yarnsim.runner.stepping import StepThrough
-from yarnsim.store.database import NotFound
+from yarnsim.runner.studies import Compare, OpenPoint, Study, one_by_one
+from yarnsim.store.database import Conflict, NotFound
 from yarnsim.store.packing import pack, unpack
 from yarnsim.store.store import Store
-from yarnsim.store.tasks import TaskResult
+from yarnsim.store.tasks import TaskInfo
 
 Answer = TypeVar("Answer", covariant=True)
 T = TypeVar("T")
 
-AnyTask = Launch | ConvertToYaml | Question | StepThrough
+AnyTask = Launch | ConvertToYaml | Question | StepThrough | OpenPoint | Study
 
 _POLL_SECONDS: Final = 0.02
 
@@ -39,32 +41,49 @@ class TaskFailed(Exception):
 
 def ask(store: Store, task: Task[T]) -> T:
     key = store.tasks.submit(msgpack.encode(task))
-    result = wait_for(lambda: store.tasks.result(key), 2 * MAX_TASK_SECONDS)
-    if result is None:
+    info = wait_for(partial(store.tasks.get, key), lambda info: not info.is_open, 2 * MAX_TASK_SECONDS)
+    if info.is_open:
+        store.tasks.cancel(key)
         raise TaskFailed("the server is too busy; try again later")
-    if result.answer is None:
-        raise InputError(result.error) if result.state == "refused" else TaskFailed(result.error)
-    answer: T = unpack(result.answer, get_type_hints(task.perform)["return"])
+    if info.state == "refused":
+        raise InputError(*unpack(store.tasks.answer(key), tuple[str, Location | None]))
+    if info.state != "finished":
+        raise TaskFailed(info.error)
+    answer: T = unpack(store.tasks.answer(key), get_type_hints(task.perform)["return"])
     return answer
 
 
-def wait_for(look: Callable[[], T | None], seconds: float) -> T | None:
+def begin(store: Store, study: Study, title: str) -> TaskInfo:
+    kind: Final = "comparison" if isinstance(study, Compare) else "sweep"
+    return store.tasks.get(store.tasks.submit(msgpack.encode(study), kind, title))
+
+
+def wait_for(look: Callable[[], T], is_wanted: Callable[[T], object], seconds: float) -> T:
+    """Returns the last thing seen, wanted or not."""
     began = time.monotonic()
-    while (found := look()) is None and (waited := time.monotonic() - began) < seconds:
+    while not is_wanted(seen := look()) and (waited := time.monotonic() - began) < seconds:
         time.sleep(max(_POLL_SECONDS, min(waited / 10, 0.5)))
-    return found
+    return seen
 
 
-def perform(store: Store, key: str) -> None:
-    confine(MAX_TASK_SECONDS)
+def refuse(store: Store, key: str, error: InputError) -> None:
+    store.tasks.finish(key, "refused", str(error), pack((error.cause, error.location)))
+
+
+def perform(store: Store, key: str, cpu_seconds: int) -> None:
+    confine(cpu_seconds)
     try:
         task = msgpack.decode(store.tasks.question(key), type=AnyTask)
-        result = TaskResult("done", "", pack(task.perform(store)))
-    except (InputError, NotFound) as error:
-        result = TaskResult("refused", str(error), None)
+        run_many = one_by_one(partial(store.tasks.note_progress, key))
+        answer = pack(task.study(store, run_many) if isinstance(task, Study) else task.perform(store))
+    except InputError as error:
+        refuse(store, key, error)
+    except (NotFound, Conflict) as error:
+        refuse(store, key, InputError(str(error)))
     except MemoryError as error:
-        result = TaskResult("refused", describe_failure(error), None)
+        refuse(store, key, InputError(describe_failure(error)))
     except Exception as error:
         log.exception("a task crashed")
-        result = TaskResult("failed", describe_failure(error), None)
-    store.tasks.finish(key, result)
+        store.tasks.finish(key, "failed", describe_failure(error))
+    else:
+        store.tasks.finish(key, "finished", answer=answer)

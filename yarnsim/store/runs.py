@@ -35,7 +35,6 @@ class RunInfo(Struct, frozen=True, kw_only=True):
     is_open: bool  # it can still be played and changed
     is_demo: bool
     forked_from: int | None
-    sweep: int | None
     paused: bool
     speed: float | None  # virtual seconds per second; None: as fast as it goes
     now: int
@@ -59,7 +58,7 @@ class NewRun(Struct, frozen=True, kw_only=True):
     is_demo: bool = False
 
 
-def insert_run(connection: Connection, new: NewRun, **columns: Any) -> int:
+def insert_run(connection: Connection, new: NewRun) -> int:
     first = new.scenario.steps[0] if new.scenario.steps else None
     values = {
         "name": new.name,
@@ -71,7 +70,7 @@ def insert_run(connection: Connection, new: NewRun, **columns: Any) -> int:
         "horizon": horizon(new.scenario),
         "tradeoff": first.value if isinstance(first, SetTradeoff) else new.scenario.config.tradeoff,
     }
-    run_id: int = connection.execute(insert(runs).values(values | columns).returning(runs.c.id)).scalar_one()
+    run_id: int = connection.execute(insert(runs).values(values).returning(runs.c.id)).scalar_one()
     body = pack(new.scenario)
     stored = {"run_id": run_id, "fingerprint": fingerprint(body), "body": body, "assumptions": pack(new.assumptions)}
     connection.execute(insert(scenarios).values(stored))
@@ -91,13 +90,10 @@ class Runs:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def create(self, new_runs: Sequence[NewRun], as_sweep: bool = False) -> list[int]:
+    def create(self, new_runs: Sequence[NewRun]) -> list[int]:
         with self._engine.begin() as connection:
             _check_room(connection, len(new_runs))
-            ids = [insert_run(connection, new) for new in new_runs]
-            if as_sweep:
-                connection.execute(update(runs).where(runs.c.id.in_(ids)).values(sweep=ids[0]))
-        return ids
+            return [insert_run(connection, new) for new in new_runs]
 
     def fork(self, run_id: int, t: int, name: str, speed: float | None, paused: bool) -> int:
         """A new run with the same past up to `t`, and the same steps still to come."""
@@ -126,9 +122,6 @@ class Runs:
 
     def newest(self, limit: int, offset: int = 0) -> list[RunInfo]:
         return self._where(literal(True), limit, offset)
-
-    def of_sweep(self, sweep: int) -> list[RunInfo]:
-        return self._where(runs.c.sweep == sweep)[::-1]
 
     def demos(self) -> list[RunInfo]:
         return self._where(runs.c.is_demo)

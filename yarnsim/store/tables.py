@@ -51,7 +51,6 @@ runs: Final = Table(
     _required("engine", Text, ""),
     _required("is_demo", Boolean, False),
     Column("forked_from", Integer),
-    Column("sweep", Integer, index=True),
     # What the viewers ask for. `orders` counts their requests, so that none is missed while a run is put aside.
     _required("paused", Boolean, False),
     Column("speed", Double),
@@ -115,11 +114,16 @@ tasks: Final = Table(
     "tasks",
     metadata,
     Column("key", Text, primary_key=True),
+    _required("kind", Text),
+    _required("title", Prose),
     _required("created", Double),
     _required("state", Text, index=True),
     _required("lease", Double, 0),
     _required("error", Prose, ""),
-    Column("body", LargeBinary),
+    _required("done", Integer, 0),
+    _required("total", Integer, 0),
+    Column("question", LargeBinary),
+    Column("answer", LargeBinary),
 )
 
 queue_versions: Final = Table(

@@ -7,14 +7,16 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
+from yarnsim.analysis.check.checking import check_config
 from yarnsim.analysis.figures.colours import queue_colours
 from yarnsim.analysis.preview import idle_queues
 from yarnsim.analysis.snapshot import Snapshot
 from yarnsim.formats import yaml_edit
+from yarnsim.formats.queue_file import queue_path
 from yarnsim.formats.source import LoadedConfig
 from yarnsim.formats.suiting import USUAL_NODE
 from yarnsim.model.errors import InputError, Location
-from yarnsim.model.queues import ROOT, QueueSpec
+from yarnsim.model.queues import QueueSpec
 from yarnsim.model.states import QueueState
 from yarnsim.model.steps import AddNode
 from yarnsim.store.database import Conflict, NotFound
@@ -103,15 +105,19 @@ def review_queue_file(body: DraftOnRun) -> Review:
     try:
         loaded = _load(body.text, snapshot)
         states = idle_queues(loaded.config, nodes)
+        report = check_config(loaded, nodes, has_site=workspace().site is not None)
     except InputError as error:
         return Review(is_valid=False, is_xml=is_xml, remarks=[_remark("error", error.cause, error.location)])
-    paths = [_path(state.name) for state in states]
+    paths = [queue_path(state.name) for state in states]
     written = [{} for _ in paths] if is_xml else yaml_edit.values_at(body.text, paths)
     colours = queue_colours(state.name for state in states)
     return Review(
         is_valid=True,
         is_xml=is_xml,
-        remarks=[_remark("note", note.message, note.location) for note in loaded.notes],
+        remarks=[
+            *(_remark("warning", f"{each.message} {each.fix}", each.location) for each in report.findings),
+            *(_remark("note", text, None) for text in report.remarks),
+        ],
         capacity={kind: sum(node.resources.get(kind, 0) for node in nodes) for kind in states[0].used},
         queues=[
             QueuePreview(state=state, colour=colours[state.name], line=_line(loaded.origins.get(path)), written=fields)
@@ -125,7 +131,7 @@ def edit_queue_text(body: SetSetting | AddQueue | RemoveQueue) -> Draft:
     """Change one thing in a YAML text, keeping its comments and layout. Nothing is saved."""
     if workspace().queue_source(body.text).is_xml:
         raise InputError("only YAML can be changed this way; edit the XML as text")
-    path = _path(body.queue)
+    path = queue_path(body.queue)
     if isinstance(body, AddQueue):
         name = body.name.strip()
         if yaml_edit.has_key(body.text, (*path, "queues", name)):
@@ -183,10 +189,6 @@ def _nodes(snapshot: Snapshot | None) -> list[AddNode]:
     if snapshot is None or not snapshot.nodes:
         return [AddNode(node=f"n{number}", resources=USUAL_NODE) for number in range(_STAND_IN_NODES)]
     return [AddNode(node=node.name, rack=node.rack, resources=node.capacity) for node in snapshot.nodes]
-
-
-def _path(queue: str) -> tuple[str, ...]:
-    return (ROOT, *(part for name in queue.split(".")[1:] for part in ("queues", name)))
 
 
 def _line(location: Location | None) -> int | None:

@@ -11,7 +11,7 @@ from yarnsim.runner.tasks import wait_for
 from yarnsim.store.commands import Outcome
 from yarnsim.store.database import Conflict
 from yarnsim.store.runs import RunInfo
-from yarnsim_web.api.endpoints import Area, Edited, Id, Label, Request, Time
+from yarnsim_web.api.endpoints import Area, Edited, Label, Request, Time
 from yarnsim_web.workspace import workspace
 
 api: Final = Area("Runs")
@@ -23,7 +23,6 @@ _FORK_SPEED: Final = 10.0
 
 
 class RunsQuery(Request, frozen=True, kw_only=True):
-    sweep: Id | None = None
     offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 100
 
@@ -46,9 +45,8 @@ class QueueEdit(Request, frozen=True, kw_only=True):
 
 @api.route("GET", "/runs")
 def list_runs(query: RunsQuery) -> list[RunInfo]:
-    """The runs, newest first, or those of one sweep."""
-    runs = workspace().store.runs
-    return runs.newest(query.limit, query.offset) if query.sweep is None else runs.of_sweep(query.sweep)
+    """The runs, newest first."""
+    return workspace().store.runs.newest(query.limit, query.offset)
 
 
 @api.route("GET", "/runs/live")
@@ -132,14 +130,14 @@ def apply_queues(run_id: int, body: QueueEdit) -> Outcome:
 def _outcome(run_id: int, command_id: int) -> Outcome:
     store = workspace().store
 
-    def settled() -> Outcome | None:
+    def look() -> Outcome:
         run = store.runs.get(run_id)
         outcome = store.commands.outcome(run_id, command_id)
         if outcome.state == "pending" and not run.is_open:
             raise Conflict(f"run {run_id} was {run.status} before it came to that")
-        return None if outcome.state == "pending" else outcome
+        return outcome
 
-    outcome = wait_for(settled, _COMMAND_SECONDS) or Outcome(command_id, "pending")
+    outcome = wait_for(look, lambda outcome: outcome.state != "pending", _COMMAND_SECONDS)
     if outcome.state == "refused":
         raise InputError(outcome.error)
     return outcome

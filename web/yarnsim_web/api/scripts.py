@@ -1,16 +1,19 @@
 """Stepping through scripts."""
 
+import re
+from pathlib import PurePosixPath
 from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
+from yarnsim.analysis.why.heartbeat import HeartbeatAnswer
 from yarnsim.model.errors import InputError
 from yarnsim.model.limits import MAX_EDITED_BYTES
-from yarnsim.runner.stepping import FilmScript, Frame, Outline, OutlineScript
+from yarnsim.runner.stepping import ExplainFrame, FilmScript, Frame, Outline, OutlineScript
 from yarnsim.runner.tasks import ask
 from yarnsim.store.scripts import Script, ScriptInfo
 from yarnsim_web import catalogue
-from yarnsim_web.api.endpoints import Area, Edited, Label, Request
+from yarnsim_web.api.endpoints import Area, Edited, Label, Request, Time
 from yarnsim_web.workspace import workspace
 
 api: Final = Area("Replays")
@@ -41,6 +44,12 @@ class FramesQuery(Request, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=50)] = 25
 
 
+class FrameQuery(Request, frozen=True, kw_only=True):
+    step: Annotated[int, Meta(ge=0, le=2**40)]
+    t: Time
+    node: str
+
+
 @api.route("GET", "/scripts")
 def list_scripts() -> list[ScriptInfo]:
     """The newest scripts."""
@@ -64,13 +73,12 @@ def add_script(body: NewScript) -> AddedScript:
 @api.route("GET", "/scripts/example")
 def get_example_script(query: ExampleQuery) -> Script:
     """An example, in the form that POST /api/scripts takes."""
-    name, files = catalogue.example(query.name).name, catalogue.example_files()
-    text = files[f"{name}.yaml"].decode()
-    queues = files.get(f"{name}.queues.yaml", b"").decode()
-    others = {each: content.decode() for each, content in files.items() if each.startswith(f"{name}.") and each in text}
-    for own in (f"{name}.yaml", f"{name}.queues.yaml"):
-        others.pop(own, None)
-    return Script(name=f"{name}.yaml", text=text, queues=queues, files=others)
+    example = catalogue.example(query.name)
+    files = {PurePosixPath(name).name: content.decode() for name, content in catalogue.files_of(example).items()}
+    text = files.pop(name := PurePosixPath(example.file).name)
+    own = re.search(r"(?m)^queues: *(\S+)", text)
+    queues = files.pop(PurePosixPath(example.queues or (own[1] if own else "")).name, "")
+    return Script(name=name, text=text, queues=queues, files={each: files[each] for each in files if each in text})
 
 
 @api.route("GET", "/scripts/<key:key>")
@@ -97,3 +105,10 @@ def get_frames(key: str, query: FramesQuery) -> list[Frame]:
     """The state after each step, and after each heartbeat at which something can happen."""
     get_script(key)
     return ask(workspace().store, FilmScript(key, query.start, query.count))
+
+
+@api.route("GET", "/scripts/<key:key>/heartbeat")
+def explain_frame(key: str, query: FrameQuery) -> HeartbeatAnswer:
+    """The walk down the tree in the heartbeat of one frame: who won, and why the others did not."""
+    get_script(key)
+    return ask(workspace().store, ExplainFrame(key, query.step, query.t, query.node))

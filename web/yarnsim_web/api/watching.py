@@ -8,7 +8,7 @@ from yarnsim.analysis.figures.over_time import shares_figure, utilization_figure
 from yarnsim.analysis.figures.style import Figure
 from yarnsim.analysis.figures.timeline import timeline_figure
 from yarnsim.analysis.samples import MEASURES, Measure
-from yarnsim.analysis.snapshot import Snapshot
+from yarnsim.analysis.snapshot import Mark, Snapshot
 from yarnsim.analysis.summary import Summary
 from yarnsim.analysis.wording import describe_blocked
 from yarnsim.model.queues import ROOT
@@ -85,6 +85,8 @@ class Charts(Struct, kw_only=True):
     cursor: int
     shares: Figure
     utilization: Figure
+    marks: list[Mark]
+    colours: dict[str, str]
 
 
 @api.route("GET", "/runs/<int:run_id>/queues")
@@ -156,6 +158,8 @@ def get_charts(run_id: int, query: ChartsQuery) -> Charts:
         cursor=samples[-1].t if samples else query.since,
         shares=shares_figure(samples, marks, query.queue, query.resource, query.measure, scene.colours),
         utilization=utilization_figure(samples, marks),
+        marks=marks,
+        colours=scene.colours,
     )
 
 

@@ -37,7 +37,7 @@ def shares_figure(
         traces.append(table.line(f"{len(rest)} others", NEUTRAL, table.percents(rest, measure, resource)))
     for trace in traces:
         trace |= {"stackgroup": "queues", "fillcolor": _translucent(trace["line"]["color"])}
-        trace["line"]["width"] = 1
+        trace["line"]["width"] = 0  # or an empty band would outline the one below it
     if not bands:
         for each in MEASURES:
             percents = table.percents([queue], each, resource)
@@ -96,7 +96,7 @@ def _queues_below(queue: str, names: Sequence[str]) -> list[str]:
 
 def _translucent(colour: str) -> str:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
-    return f"rgba({red}, {green}, {blue}, 0.6)"
+    return f"rgba({red}, {green}, {blue}, 0.85)"
 
 
 def _over_time(traces: list[dict[str, Any]], samples: Sequence[Sample], marks: Sequence[Mark], **y: Any) -> Figure:

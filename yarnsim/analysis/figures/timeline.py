@@ -9,6 +9,7 @@ from yarnsim.model.states import AppState
 _WAITING: Final = "rgba(138, 147, 166, 0.35)"
 _ROW_HEIGHT: Final = 16
 _LABEL_LENGTH: Final = 24
+_MOST_LABELS: Final = 50  # with more rows, the bars get thinner instead
 
 
 def timeline_figure(apps: Sequence[AppState], now: int, colours: Mapping[str, str]) -> Figure:
@@ -40,7 +41,7 @@ def bars(name: str, starts: list[int], ends: list[int], colour: str | list[str],
 
 
 def rows_figure(labels: Sequence[str], last: int, *traces: dict[str, Any]) -> Figure:
-    rows = {
+    rows: dict[str, Any] = {
         "tickvals": list(range(len(labels))),
         "ticktext": [plain(text if len(text) <= _LABEL_LENGTH else f"{text[:_LABEL_LENGTH]}…") for text in labels],
         "tickfont": {"size": 11},
@@ -51,7 +52,9 @@ def rows_figure(labels: Sequence[str], last: int, *traces: dict[str, Any]) -> Fi
         "showgrid": False,
         "zeroline": False,
     }
-    height = 60 + _ROW_HEIGHT * max(len(labels), 4)
+    if len(labels) > _MOST_LABELS:
+        rows |= {"tickvals": [], "ticktext": []}
+    height = 70 + _ROW_HEIGHT * min(max(len(labels), 4), _MOST_LABELS)
     return figure(
         list(traces), xaxis=time_axis(last), yaxis=rows, barmode="overlay", bargap=0.3, showlegend=False, height=height
     )

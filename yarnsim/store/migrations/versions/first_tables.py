@@ -24,7 +24,6 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         *_columns(name=sa.Text, created=sa.Double, state=sa.Text, error=sa.Text, engine=sa.Text, is_demo=sa.Boolean),
         sa.Column("forked_from", sa.Integer),
-        sa.Column("sweep", sa.Integer),
         sa.Column("speed", sa.Double),
         *_columns(paused=sa.Boolean, orders=sa.Integer, attempt=sa.Integer, crashes=sa.Integer, lease=sa.Double),
         *_columns(now=sa.BigInteger, horizon=sa.BigInteger, progress=sa.Double, tradeoff=sa.Double, apps=sa.Integer),
@@ -53,8 +52,10 @@ def upgrade() -> None:
     op.create_table(
         "tasks",
         sa.Column("key", sa.Text, primary_key=True),
-        *_columns(created=sa.Double, state=sa.Text, lease=sa.Double, error=sa.Text),
-        sa.Column("body", sa.LargeBinary),
+        *_columns(kind=sa.Text, title=sa.Text, created=sa.Double, state=sa.Text, lease=sa.Double, error=sa.Text),
+        *_columns(done=sa.Integer, total=sa.Integer),
+        sa.Column("question", sa.LargeBinary),
+        sa.Column("answer", sa.LargeBinary),
     )
     op.create_table(
         "queue_versions",
@@ -69,7 +70,6 @@ def upgrade() -> None:
     )
     for table, column in (
         ("runs", "state"),
-        ("runs", "sweep"),
         ("scenarios", "fingerprint"),
         ("commands", "run_id"),
         ("tasks", "state"),

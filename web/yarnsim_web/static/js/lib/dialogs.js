@@ -35,5 +35,4 @@ export function openDialog(id, values, submit) {
 export const renameRun = (run, then) =>
   openDialog("rename", { name: run.name }, ({ name }) => send("PATCH", `/runs/${run.id}`, { name }).then(then));
 
-export const deleteRun = (run, then) =>
-  openDialog("delete", { name: run.name }, () => send("DELETE", `/runs/${run.id}`).then(then));
+export const confirmDeletion = (path, name, then) => openDialog("delete", { name }, () => send("DELETE", path).then(then));

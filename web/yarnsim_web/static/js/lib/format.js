@@ -25,14 +25,14 @@ export function resources(amounts) {
   return parts.map(([kind, value]) => amount(kind, value) + (kind === "memory" ? "" : ` ${kind}`)).join(", ") || NOTHING;
 }
 
-/** The two largest units, as in "3m 20s". */
+/** The two largest units, as in "3m20s". */
 export function duration(ms) {
   if (ms < 59_950) return `${(ms < 1000 ? HUNDREDTHS : TENTHS).format(ms / 1000)}s`;
   const whole = Math.round(ms / 1000) * 1000;
   const first = TIME_UNITS.findIndex(([, size]) => whole >= size);
   const [[big, bigSize], [small, smallSize]] = TIME_UNITS.slice(first);
   const rest = Math.floor((whole % bigSize) / smallSize);
-  return `${Math.floor(whole / bigSize)}${big}${rest ? ` ${rest}${small}` : ""}`;
+  return `${Math.floor(whole / bigSize)}${big}${rest ? `${String(rest).padStart(2, "0")}${small}` : ""}`;
 }
 
 export function clock(ms, withMilliseconds = false) {

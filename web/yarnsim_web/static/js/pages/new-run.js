@@ -14,6 +14,7 @@ function showWhatApplies() {
     more: !source.value.startsWith("run:"),
   };
   for (const [id, isShown] of Object.entries(applies)) document.getElementById(id).disabled = !isShown;
+  document.getElementById("story").textContent = source.selectedOptions[0].dataset.story ?? "";
 }
 
 source.addEventListener("change", () => {
@@ -25,8 +26,7 @@ addEventListener("pageshow", showWhatApplies);
 onSubmit(form, async (data) => {
   if (source.value) data.set(...source.value.split(/:(.*)/, 2));
   data.set("saved_queues", data.get("_queues") === "saved");
-  for (const tradeoff of data.get("_tradeoffs")?.split(/[\s,;]+/) ?? []) data.append("tradeoffs", tradeoff);
-  for (const name of ["_queues", "_mode", "_tradeoffs"]) data.delete(name);
+  for (const name of ["_queues", "_mode"]) data.delete(name);
   if (form._mode.value === "once") location.assign(`/runs/${(await post("/runs", data)).id}`);
-  else location.assign(`/sweeps/${(await post("/sweeps", data))[0].sweep}`);
+  else location.assign(`/sweeps/${(await post("/sweeps", data)).key}`);
 });

@@ -1,26 +1,41 @@
 import { viewFromAddress } from "../lib/address.js";
-import { action, get, oneAtATime, poll } from "../lib/api.js";
+import { action, get, oneAtATime, poll, withQuery } from "../lib/api.js";
 import { draw, html, page, shortcuts } from "../lib/dom.js";
 import { NOTHING, clock, count, plural, resources, sentence } from "../lib/format.js";
 import { QueueTree } from "../lib/tree.js";
 import { Chip, Empty, Icon, Pill, Table } from "../lib/widgets.js";
-import { Heartbeat } from "../replay/heartbeat.js";
+import { Heartbeat } from "../lib/heartbeat.js";
 
 const FRAMES_AT_A_TIME = 25;
 const STEPS_AROUND = 150; // of a long script, only those near the current one are listed
 
 const path = `/scripts/${page.dataset.key}`;
 const [view, changeAddress] = viewFromAddress({ frame: 0 });
-const reels = new Map();
+const answers = new Map();
 let outline;
 let frame;
+let heartbeat;
+
+/** Each is fetched once, unless that fails. */
+function remembered(part, query) {
+  const address = withQuery(`${path}/${part}`, query);
+  if (!answers.has(address)) {
+    answers.set(address, get(address));
+    answers.get(address).catch(() => answers.delete(address));
+  }
+  return answers.get(address);
+}
+
+async function frameAt(index) {
+  const start = index - (index % FRAMES_AT_A_TIME);
+  const found = (await remembered("frames", { start, count: FRAMES_AT_A_TIME }))[index - start];
+  return [found, found?.node && (await remembered("heartbeat", { step: found.step, t: found.t, node: found.node }))];
+}
 
 const load = oneAtATime(async () => {
-  const index = view.frame;
-  const start = index - (index % FRAMES_AT_A_TIME);
-  if (!reels.has(start)) reels.set(start, await get(`${path}/frames`, { start, count: FRAMES_AT_A_TIME }));
-  frame = reels.get(start)[index - start];
+  [frame, heartbeat] = await frameAt(view.frame);
   redraw();
+  action(frameAt)(view.frame + 1); // ready for the next click
   const [list, current] = [page.querySelector(".steps"), page.querySelector(".steps [aria-current=true]")];
   if (current) list.scrollTop = current.offsetTop - list.clientHeight / 2;
 });
@@ -53,9 +68,9 @@ function Happened() {
   const step = outline.steps[frame.step];
   return html`
     <section class="card flush" id="happened">
-      <header><h2>${frame.node ? `${frame.node.name} heartbeats` : step.text}</h2></header>
+      <header><h2>${heartbeat ? heartbeat.headline : step.text}</h2></header>
       ${step.passed !== null && html`<div class="padded"><p class="banner ${step.passed ? "passed" : "error"}">${step.verdict}</p></div>`}
-      ${frame.node && html`<${Heartbeat} frame=${frame} colours=${outline.colours} />`}
+      ${heartbeat && html`<${Heartbeat} key=${frame.index} heartbeat=${heartbeat} colours=${outline.colours} />`}
       <ul class="list">
         ${frame.events.map(({ kind, text }) => html`<li><span class="tag ${kind === "granted" ? "good" : kind}">${kind}</span> ${text}</li>`)}
         ${frame.more_events > 0 && html`<li class="muted">and ${plural(frame.more_events, "more event")}</li>`}

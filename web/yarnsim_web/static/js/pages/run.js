@@ -6,7 +6,7 @@ import { Heading, Notices, Tiles, Transport } from "../run/controls.js";
 import { Nodes } from "../run/nodes.js";
 import { Overview } from "../run/overview.js";
 import * as session from "../run/session.js";
-import { Summary } from "../run/summary.js";
+import { Summary, SummaryTiles } from "../run/summary.js";
 
 const { data, view } = session;
 const TABS = { overview: ["Overview", Overview], apps: ["Apps", Apps], nodes: ["Nodes", Nodes], summary: ["Summary", Summary] };
@@ -28,7 +28,7 @@ function Body() {
   const tabs = Object.entries(TABS).filter(([tab]) => tab !== "summary" || run.status === "finished");
   const [scene, [, Tab]] = [currentScene(), TABS[view.tab]];
   return html`
-    <${Tiles} scene=${scene} />
+    ${data.summary && session.isFollowing() ? html`<${SummaryTiles} summary=${data.summary} />` : html`<${Tiles} scene=${scene} />`}
     <${Segments} kind="tabs" label="View" choices=${tabs.map(([tab, [text]]) => [tab, text])} value=${view.tab} onChange=${openTab} />
     <${Tab} scene=${scene} />`;
 }

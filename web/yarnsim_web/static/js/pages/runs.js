@@ -1,18 +1,19 @@
 import { viewFromAddress } from "../lib/address.js";
 import { action, get, poll, post } from "../lib/api.js";
-import { deleteRun, renameRun } from "../lib/dialogs.js";
+import { confirmDeletion, renameRun } from "../lib/dialogs.js";
 import { draw, html } from "../lib/dom.js";
-import { count, duration, when } from "../lib/format.js";
+import { count, duration, ratio, when } from "../lib/format.js";
 import { Empty, Icon, IconButton, Meter, Pill, Table } from "../lib/widgets.js";
 
 const PER_PAGE = 50;
 
 const [view, changeAddress] = viewFromAddress({ offset: 0 });
 let runs = [];
+let sweeps = [];
 let chosen = []; // the last two that were ticked
 
 async function refresh() {
-  runs = await get("/runs", { offset: view.offset, limit: PER_PAGE + 1 });
+  [runs, sweeps] = await Promise.all([get("/runs", { offset: view.offset, limit: PER_PAGE + 1 }), get("/sweeps")]);
   redraw();
 }
 
@@ -32,14 +33,14 @@ const Actions = ({ run }) => html`
   ${!run.is_open && ["cancelled", "interrupted"].includes(run.status) && html`<${IconButton} icon="play" label="Resume" onClick=${() => order(run, "resume")} />`}
   <a class="button quiet square" download href="/api/runs/${run.id}/script" aria-label="Export as a script" title="Export as a script"><${Icon} name="download" /></a>
   <${IconButton} icon="edit" label="Rename" onClick=${() => renameRun(run, refresh)} />
-  <${IconButton} icon="trash" label="Delete" onClick=${() => deleteRun(run, () => (choose(run, false), refresh()))} />`;
+  <${IconButton} icon="trash" label="Delete" onClick=${() => confirmDeletion(`/runs/${run.id}`, run.name, () => (choose(run, false), refresh()))} />`;
 
 const COLUMNS = [
   ["", (run) => html`
     <input type="checkbox" aria-label="Compare ${run.name}" checked=${chosen.includes(run.id)} onChange=${({ target }) => choose(run, target.checked)} />`],
-  ["Run", (run) => html`<span class="muted">${run.id}</span> <a href="/runs/${run.id}" title=${run.name}>${run.name}</a>`, "clip"],
-  ["Status", (run) => html`
-    <span title=${run.error}><${Pill} state=${run.status} /></span> ${run.sweep && html`<a class="tag" href="/sweeps/${run.sweep}">sweep</a>`}`],
+  ["", (run) => run.id, "number muted"],
+  ["Run", (run) => html`<a href="/runs/${run.id}" title=${run.name}>${run.name}</a>`, "clip"],
+  ["Status", (run) => html`<span title=${run.error}><${Pill} state=${run.status} /></span>`],
   ["Progress", (run) => html`<${Meter} part=${run.progress} />`],
   ["Simulated", (run) => duration(run.now), "number"],
   ["Tradeoff", (run) => run.tradeoff.toFixed(2), "number"],
@@ -47,6 +48,15 @@ const COLUMNS = [
   ["Containers", (run) => count(run.containers), "number"],
   ["Started", (run) => when(run.created), "muted"],
   ["", (run) => html`<${Actions} run=${run} />`, "number actions"],
+];
+
+const SWEEP_COLUMNS = [
+  ["Sweep", (sweep) => html`<a href="/sweeps/${sweep.key}">${sweep.title}</a>`, "clip"],
+  ["Status", (sweep) => html`<${Pill} state=${sweep.state} />`],
+  ["Progress", (sweep) => html`<${Meter} part=${ratio(sweep.done, sweep.total)} />`],
+  ["Runs", (sweep) => count(sweep.total), "number"],
+  ["Started", (sweep) => when(sweep.created), "muted"],
+  ["", (sweep) => html`<${IconButton} icon="trash" label="Delete the sweep" onClick=${() => confirmDeletion(`/studies/${sweep.key}`, sweep.title, refresh)} />`, "number actions"],
 ];
 
 function redraw() {
@@ -68,7 +78,8 @@ function redraw() {
           <button disabled=${!view.offset} onClick=${() => turnPage(-1)}>Newer</button>
           <button disabled=${runs.length <= PER_PAGE} onClick=${() => turnPage(1)}>Older</button>
         </footer>`}
-    </section>`);
+    </section>
+    ${sweeps.length > 0 && html`<section class="card flush"><${Table} id="sweeps" columns=${SWEEP_COLUMNS} rows=${sweeps} rowKey=${(sweep) => sweep.key} /></section>`}`);
 }
 
 poll(async () => {

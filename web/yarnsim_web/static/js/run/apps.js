@@ -24,7 +24,7 @@ export function Apps({ scene }) {
     ["Ran", ({ app }) => (app.started === null ? NOTHING : duration((app.ended ?? t) - app.started)), "number"],
     ["Holds", ({ app }) => resources(app.used), "number"],
     ["Asks for", ({ app }) => (app.pending ? count(app.pending) : NOTHING), "number"],
-    ["Why it waits", ({ app, why }) => why && html`<a class="muted" href=${linkTo(app)} title=${why}>${sentence(why)}</a>`, "clip reason"],
+    ["Why it waits", ({ app, why }) => why && html`<a class="muted" href=${linkTo(app)}>${sentence(why)}</a>`, "wrap reason"],
   ];
   return html`
     <section class="card flush">

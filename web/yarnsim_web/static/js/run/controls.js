@@ -1,6 +1,6 @@
 // The top of the run page: its name and actions, the transport bar, and the tiles.
 import { withQuery } from "../lib/api.js";
-import { deleteRun, openDialog, renameRun } from "../lib/dialogs.js";
+import { confirmDeletion, openDialog, renameRun } from "../lib/dialogs.js";
 import { html, page } from "../lib/dom.js";
 import { NOTHING, amount, clock, count, percent, plural, ratio, sentence } from "../lib/format.js";
 import { Icon, IconButton, Meter, Pill, Tile } from "../lib/widgets.js";
@@ -26,7 +26,7 @@ export function Heading() {
       <h1>${run.name}</h1>
       <${Pill} state=${run.status} />
       ${run.forked_from && html`<a class="muted" href="/runs/${run.forked_from}">forked from run ${run.forked_from}</a>`}
-      ${run.sweep && html`<a class="muted" href="/sweeps/${run.sweep}">part of a sweep</a>`}
+      ${run.forked_from && html`<a href="/compare/${run.forked_from}/${run.id}">compare</a>`}
       <span class="spacer"></span>
       ${run.is_open && html`
         <button disabled=${!session.canSteer() || !data.queues} onClick=${submitJob}><${Icon} name="plus" />Job</button>
@@ -40,7 +40,7 @@ export function Heading() {
       <span class="row">
         <${IconButton} icon="edit" label="Rename" onClick=${() => renameRun(run, session.refresh)} />
         ${run.is_open && html`<${IconButton} icon="stop" label="Cancel the run" onClick=${session.cancel} />`}
-        <${IconButton} icon="trash" label="Delete" onClick=${() => deleteRun(run, () => location.assign("/runs"))} />
+        <${IconButton} icon="trash" label="Delete" onClick=${() => confirmDeletion(session.path, run.name, () => location.assign("/runs"))} />
       </span>
       <datalist id="leaves">${data.queues && leaves().slice(0, 200).map((name) => html`<option value=${name} />`)}</datalist>
     </header>`;
@@ -97,7 +97,7 @@ function Knob({ tradeoff }) {
           onInput=${({ target }) => session.turnKnob(Number(target.value))} onChange=${session.setTradeoff} />
         <small>Fair</small>
       </div>
-      <small>${meaning}${session.canSteer() ? "" : ". Fork the run to change it."}</small>
+      <small>${session.canSteer() ? meaning : "Fork the run to change it from here"}</small>
     </div>`;
 }
 
@@ -114,8 +114,8 @@ export function Tiles({ scene }) {
         <//>`)}
       <${Tile} label="Apps running" value=${known(scene.running_apps)}><small>${known(scene.waiting_apps)} not started yet</small><//>
       <${Tile} label="Containers" value=${known(root.containers)}>
-        <small>${scene.nodes !== undefined && `on ${plural(scene.nodes, "node")}; ${count(scene.granted)} so far`}</small>
+        <small>${scene.nodes !== undefined && `on ${plural(scene.nodes, "node")}`}</small>
       <//>
-      <${Tile} label="Preempted" value=${known(scene.preempted)}><small>containers so far</small><//>
+      <${Tile} label="Preempted" value=${known(scene.preempted)}><small>${scene.granted !== undefined && `of ${count(scene.granted)} so far`}</small><//>
     </div>`;
 }

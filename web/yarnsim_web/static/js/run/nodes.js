@@ -3,8 +3,9 @@ import { action } from "../lib/api.js";
 import { openDialog } from "../lib/dialogs.js";
 import { html } from "../lib/dom.js";
 import { amount, count, percent, plural, ratio } from "../lib/format.js";
+import { Heartbeat } from "../lib/heartbeat.js";
 import { Empty, Facts, Icon } from "../lib/widgets.js";
-import { applyStep, canSteer, data, look, view } from "./session.js";
+import { applyStep, canSteer, data, explain, look, view } from "./session.js";
 
 const MOST_DRAWN = 2000;
 
@@ -43,13 +44,14 @@ function Details({ node }) {
           onClick=${order("drain_node", `${node.name} is draining.`)}>Drain</button>
         <button disabled=${!canSteer()} title="It leaves at once, and its containers are lost"
           onClick=${order("remove_node", `Killed ${node.name}.`)}>Kill</button>
+        <button disabled=${data.isExplaining} title="Who gets this node's room at its next heartbeat, and why" onClick=${() => explain("heartbeat", { node: node.name, t: data.nodes.t })}>Explain</button>
       </div>
     </div>`;
 }
 
 export function Nodes({ scene }) {
   if (!data.nodes) return html`<div class="card"><${Empty}>Loading…<//></div>`;
-  const { nodes } = data.nodes;
+  const [{ nodes }, { heartbeat }] = [data.nodes, data.why];
   const kinds = Object.keys(scene.capacity);
   const found = nodes.filter((node) => `${node.name} ${node.rack}`.includes(view.search.trim()));
   const [size, across] = nodes.length > 400 ? [16, 10] : nodes.length > 100 ? [24, 8] : [46, 4];
@@ -78,5 +80,10 @@ export function Nodes({ scene }) {
         ${!found.length && html`<${Empty}>No nodes.<//>`}
       </section>
       <section class="card" id="node"><${Details} node=${nodes.find((node) => node.name === view.node)} /></section>
-    </div>`;
+    </div>
+    ${heartbeat?.node === view.node && html`
+      <section class="card flush" id="heartbeat">
+        <header><h2>${heartbeat.headline}</h2></header>
+        <${Heartbeat} key=${heartbeat.t} heartbeat=${heartbeat} colours=${scene.colours} />
+      </section>`}`;
 }

@@ -18,6 +18,8 @@ export const data = {
   apps: null,
   nodes: null,
   summary: null,
+  why: {}, // the last explanation of each kind that was asked for
+  isExplaining: false,
   series: new Series(path),
   drag: null, // while the time slider is held: {t, max}
   sample: null, // what stands in for `queues` until the moment has been replayed
@@ -51,7 +53,7 @@ async function loadMoment(run, { tab, t, search, offset }) {
   const parts = { queues: get(`${path}/queues`, { t }) };
   if (tab === "nodes") parts.nodes = get(`${path}/nodes`, { t });
   if (tab === "apps") parts.apps = get(`${path}/apps`, { t, search, offset, show: shownApps(), limit: APPS_PER_PAGE });
-  if (tab === "summary" && run.status === "finished") parts.summary = get(`${path}/summary`);
+  if (run.status === "finished" && !data.summary) parts.summary = get(`${path}/summary`);
   try {
     await Promise.all(Object.entries(parts).map(async ([name, answer]) => (data[name] = await answer)));
     data.problem = "";
@@ -112,6 +114,17 @@ export async function applyStep(step, done) {
   else if (done) toast(done);
   await refresh();
 }
+
+export const explain = action(async (subject, query) => {
+  data.isExplaining = true;
+  redraw();
+  try {
+    data.why[subject] = await get(`${path}/why/${subject}`, query);
+  } finally {
+    data.isExplaining = false;
+    redraw();
+  }
+});
 
 export function turnKnob(value) {
   data.knob = value;
