@@ -6,6 +6,7 @@ from yarnsim.model.failures import Failure, Retries
 from yarnsim.model.frameworks import MapReduce, Spark
 from yarnsim.model.jobs import Stage
 from yarnsim.model.places import Affinity, DataTraits, Labels
+from yarnsim.model.planning import Planner
 from yarnsim.model.queues import Config, Defaults, QueueSpec
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.settings import Settings
@@ -83,6 +84,7 @@ class _Maker:
             rack=f"/r{random.randrange(3)}",
             phase=random.choice([0, 0, 500, random.randrange(1000)]),
             speed=random.choice([1.0, 1.0, 2.0]),
+            node_class=random.choice(["old", "new"]),
             storage=random.choice([None, 300 * MIB]),
             **self.labels(),
         )
@@ -125,6 +127,8 @@ class _Maker:
         if kind not in ("plain", "spark"):
             fields["wait_for_nodes"] = self.sometimes(0.7)
             fields["retries"] = random.choice([None, Retries(per_node=1, placements=5)])
+        if kind in ("dag", "mapreduce"):
+            fields["planner"] = random.choice([None, None, "heft", "pegasus", Planner(rebalance=True, move_penalty=0)])
         return Submit(
             app=self.name("app"),
             queue=random.choice("ab"),
@@ -143,6 +147,10 @@ class _Maker:
             fields["delay"] = random.choice([0, 0, 0, 1200])
         if kind not in ("plain", "spark"):
             fields |= self.traits(kind)
+        if kind == "dag" and self.sometimes(0.5):
+            fields["receives"] = {name: random.choice([0, 80 * MIB]) for name in fields["after"]}
+            fields["duration_on"] = {"new": random.randrange(9000)}
+            fields["runs_on"] = random.choice([(), (), ("old",)])
         size = self.size(1) if kind == "spark" else self.size(1, 1, 1, 2, 2, 4, 4, 10)
         return Stage(name=f"s{position}", count=count, resources=size, **fields)
 

@@ -1,6 +1,6 @@
 """A scenario as a case for the Hadoop oracle, whose steps are a subset of ours."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Final
 
 import msgspec
@@ -11,12 +11,17 @@ from yarnsim.formats.yaml_writer import changed_fields
 from yarnsim.model import steps
 from yarnsim.model.errors import InputError
 from yarnsim.model.jobs import Stage, predecessors
-from yarnsim.model.queues import ROOT, Config
+from yarnsim.model.queues import Config
 from yarnsim.model.scenario import Scenario
+from yarnsim.model.states import AppState
+from yarnsim.scheduler.tree import full_name
+from yarnsim.simulation.inspection import app_states
+from yarnsim.simulation.player import Player
 
 SCRIPT_NAME: Final = "script.jsonl"
 
 _SHOWN: Final = 8
+_PLACEMENT_FIELDS: Final = ("app", "user", "groups", "queue", "placed")
 _AS_THEY_ARE: Final = (steps.RemoveNode, steps.Ask, steps.Heartbeat, steps.Update, steps.Move, steps.Finish, steps.Show)
 # What follows is left out, as it changes no decision once all that could depend on it has been refused.
 _IDLE_STEPS: Final = (steps.Expect, steps.Mark, steps.AddDataset, steps.SetNetwork)
@@ -34,19 +39,13 @@ def write_case(scenario: Scenario, open_ends: Mapping[int, int]) -> dict[str, by
     """The files by name. `open_ends` says when each `run` step without an `until` ended, by its position."""
     writer = _CaseWriter(scenario)
     lines = [writer.line(step, open_ends.get(position, 0)) for position, step in enumerate(scenario.steps)]
+    if misplaced := _first_misplaced(scenario):
+        writer.unsayable["a queue from the trace that the placement rules or ACLs would not give"] = misplaced
     if writer.unsayable:
         named = [f"{what} ({where})" if where else what for what, where in writer.unsayable.items()]
         more = f"; and {len(named) - _SHOWN} more" if len(named) > _SHOWN else ""
         raise InputError(f"the oracle's steps and Hadoop's files cannot say: {'; '.join(named[:_SHOWN])}{more}")
     return writer.files | {SCRIPT_NAME: msgspec.json.Encoder().encode_lines(filter(None, lines))}
-
-
-def _as_asked(step: steps.Submit, config: Config, leaves: frozenset[str]) -> steps.Submit:
-    """Hadoop places every app itself. Asking for the queue comes to the same if no rule or ACL is in the way."""
-    queue, rules = f"{ROOT}.{step.queue.removeprefix(f'{ROOT}.')}", config.placement
-    is_taken = queue in leaves and (not rules or rules[0].rule == "specified")
-    is_open = config.root.submit_acl is None or config.root.admin_acl is None
-    return replace(step, placed=False, queue=queue) if step.placed and is_taken and is_open else step
 
 
 class _CaseWriter:
@@ -55,7 +54,6 @@ class _CaseWriter:
         self.unsayable: dict[str, str] = {}  # with where it first occurs
         self._scenario = scenario
         self._types = scenario.resource_types()
-        self._leaves = frozenset(scenario.config.leaves())
         self._now = 0
         first = scenario.steps[0] if scenario.steps else None
         self._is_fair_by_override = first == steps.SetTradeoff(value=1.0)
@@ -99,7 +97,7 @@ class _CaseWriter:
         )
 
     def _submit(self, step: steps.Submit) -> dict[str, Any]:
-        step = _as_asked(_without_idle_framework(step), self._scenario.config, self._leaves)
+        step = _without_idle_framework(_asking_for_its_queue(step))
         line = {"op": "submit"} | self._fields(step, ("app", "user", "groups", "queue", "am", "stages"), step.app)
         if step.stages is not None:
             if predecessors(step.stages) != [
@@ -131,6 +129,32 @@ class _CaseWriter:
             if field not in sayable and field not in _IDLE_FIELDS:
                 self.unsayable.setdefault(f"`{field}`", where)
         return {field: value for field in sayable if (value := getattr(record, field)) is not None}
+
+
+def _asking_for_its_queue(step: steps.Submit) -> steps.Submit:
+    """By the full name, as a bare `default` counts as no wish at all."""
+    return replace(step, placed=False, queue=full_name(step.queue)) if step.placed else step
+
+
+def _first_misplaced(scenario: Scenario) -> str | None:
+    """An app that is `placed` skips the rules, which the oracle cannot. That is no loss if they lead to its queue."""
+    if not any(isinstance(step, steps.Submit) and step.placed for step in scenario.steps):
+        return None
+
+    def placements(change: Callable[[steps.Submit], steps.Submit]) -> list[AppState]:
+        bare = (
+            change(steps.Submit(**{field: getattr(step, field) for field in _PLACEMENT_FIELDS}))
+            if isinstance(step, steps.Submit)
+            else step
+            for step in scenario.steps
+            if isinstance(step, steps.Submit | steps.Finish | steps.Reload)
+        )
+        player = Player(replace(scenario, steps=tuple(bare)))
+        player.play()
+        return app_states(player.simulation)
+
+    pairs = zip(placements(lambda step: step), placements(_asking_for_its_queue), strict=True)
+    return next((ours.name for ours, hadoops in pairs if ours != hadoops), None)
 
 
 def _without_idle_framework(step: steps.Submit) -> steps.Submit:
