@@ -1,14 +1,10 @@
 """Small scripts for the tests of explanations."""
 
-import gc
 import json
-import logging
 import shlex
 
-from click.testing import CliRunner
-
+from support.commands import call
 from support.inputs import load
-from yarnsim.cli.main import cli
 from yarnsim.simulation import inspection
 from yarnsim.simulation.observer import EventBuffer
 from yarnsim.simulation.player import Player
@@ -39,13 +35,7 @@ def script(queues, *steps, site=None):
 
 
 def command(line):
-    """Runs `yarnsim LINE`, and undoes what a command sets for the rest of its process."""
-    handlers = logging.root.handlers[:]
-    try:
-        return CliRunner().invoke(cli, shlex.split(line), catch_exceptions=False)
-    finally:
-        gc.enable()
-        logging.root.handlers[:] = handlers
+    return call(*shlex.split(line))
 
 
 def played(scenario):

@@ -13,6 +13,7 @@ Cause = Literal[
     "queue_apps",
     "am_share",
     "queue_max",
+    "no_host",
     "node_size",
     "no_room",
     "reserved",
@@ -27,7 +28,7 @@ class Wait(Struct, frozen=True):
     start: int
     end: int
     cause: Cause
-    subject: str  # the queue or user whose limit it is, or the resource that nodes lack
+    subject: str  # the queue or user whose limit it is, the resource that nodes lack, a dataset or a stage
 
 
 class Kill(Struct, frozen=True, kw_only=True):

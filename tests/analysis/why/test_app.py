@@ -117,6 +117,26 @@ def test_locality(relax, words):
     assert [each.helps for each in answer.proposals] == [True] * relax
 
 
+def test_a_master_that_starts_up():
+    answer = why("x", ANY, nodes(), job("x", "a", am=SMALL, am_startup="20s"), TO_THE_END)
+    assert (answer.cause, answer.causes[0].ms, answer.causes[0].before_start_ms) == ("dependencies", 20_000, 0)
+    assert "does not hold it back" in said(answer)
+
+
+def test_a_dataset_that_comes_late():
+    reader = job("x", "a")
+    reader["stages"][0]["inputs"] = ["logs"]
+    writer = job("w", "b", duration="5m")
+    writer["stages"][0]["outputs"] = [{"name": "logs", "size": "1 MiB"}]
+    answer = why("x", ANY, nodes(), writer, reader, TO_THE_END)
+    assert (worst(answer), "it waits for the dataset logs" in said(answer)) == (("dependencies", "logs"), True)
+
+
+def test_tasks_that_no_node_could_host():
+    answer = why("x", ANY, nodes(1, SMALL), job("x", "a", size=LARGE, wait_for_nodes=True), TO_THE_END)
+    assert (answer.outlook, answer.cause, worst(answer)[0]) == ("stuck", "no_host", "no_host")
+
+
 def test_one_container_for_each_heartbeat():
     answer = why("x", ANY, nodes(1, "64 GiB, 64 vcores"), job("x", "a", count=60, duration="5m"), TO_THE_END)
     assert [(each.cause, each.ms) for each in answer.causes] == [("turn", 60_000)]

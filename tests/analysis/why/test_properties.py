@@ -10,20 +10,24 @@ from generate import write_random_case
 from in_process import files_of, scenario_of
 from random_world import FAMILIES
 from support.explaining import played
+from support.faulty_runs import faulty_scenario
 from yarnsim.analysis.why.app import explain_app, watch_life
 from yarnsim.analysis.why.cluster import explain_cluster
 from yarnsim.analysis.why.heartbeat import explain_heartbeats_during
 from yarnsim.model.steps import Advance, Run, Submit
 from yarnsim.simulation import inspection
 from yarnsim.simulation.explaining.obstacles import situation
-from yarnsim.simulation.observer import EventBuffer
+from yarnsim.simulation.observer import EventBuffer, Observer
 from yarnsim.simulation.player import Player
 
-SEEDS = range(3)
+SEEDS = range(2)
+FAULTY = [("faulty", seed) for seed in range(12)]  # with every kind of master, and nodes that come and go
 
 
-@pytest.fixture(scope="module", params=[(family, seed) for family in FAMILIES for seed in SEEDS], ids=str)
+@pytest.fixture(scope="module", params=[(family, seed) for family in FAMILIES for seed in SEEDS] + FAULTY, ids=str)
 def scenario(request, tmp_path_factory):
+    if request.param in FAULTY:
+        return faulty_scenario(request.param[1])
     folder = tmp_path_factory.mktemp("case")
     write_random_case(folder, *request.param)
     return scenario_of(files_of(folder))
@@ -35,12 +39,21 @@ def some_submissions(scenario, count):
 
 
 def time_spent_wanting(scenario):
-    """By app number, from the apps' states alone: what an app asks for changes only at an event or a step."""
-    _, events = played(scenario)
-    stops = {step.until for step in scenario.steps if type(step) in (Run, Advance) and step.until}
+    """By app number, from the apps' states alone, at every instant at which anything can happen."""
+    instants = {0, *(step.until for step in scenario.steps if type(step) in (Run, Advance) and step.until)}
+
+    class Clock(Observer):
+        def event(self, event):
+            instants.add(event["t"])
+
+        def after_change(self):
+            instants.add(whole.now)
+
+    whole = Player(scenario, [Clock()])
+    whole.play()
     player, wanting = Player(scenario), Counter()
-    for start, end in pairwise(sorted({0, *stops, *(event["t"] for event in events)})):
-        player.play_until(start)
+    for start, end in pairwise(sorted({*instants, whole.now})):
+        player.play_until(end - 1)
         for number, app in enumerate(inspection.app_states(player.simulation)):
             wanting[number] += (end - start) * (app.pending > 0 or app.phase == "waiting")
     return wanting
@@ -50,7 +63,7 @@ def test_causes_add_up_to_the_waiting_time(scenario):
     wanting = time_spent_wanting(scenario)
     for position in some_submissions(scenario, 4):
         life = watch_life(scenario, position)
-        asking = [wait for wait in life.waits if wait.cause != "dependencies"]
+        asking = [wait for wait in life.waits if wait.cause not in ("dependencies", "no_host")]
         assert sum(wait.end - wait.start for wait in asking) == wanting[life.number]
         assert all(wait.start < wait.end for wait in life.waits)
         assert all(earlier.end <= later.start for earlier, later in pairwise(life.waits))
@@ -69,10 +82,15 @@ def test_each_interval_has_the_cause_that_a_fresh_look_finds(scenario):
     for position in some_submissions(scenario, 3):
         player = Player(scenario)
         for wait in watch_life(scenario, position).waits:
-            for time in (wait.start, wait.end - 1):
+            # A wake-up that is set for the present instant rings only as the clock moves on.
+            for time in range(wait.start + 1, wait.end, max(wait.end - wait.start - 2, 1)):
                 player.play_until(time)
                 found = situation(player.simulation, scenario.steps[position].app)
-                assert found.cause == wait.cause if found else wait.cause in ("dependencies", "queue_apps", "user_apps")
+                assert (
+                    found.cause == wait.cause
+                    if found
+                    else wait.cause in ("dependencies", "no_host", "queue_apps", "user_apps")
+                )
 
 
 def test_every_answer_is_whole(scenario):
@@ -94,11 +112,11 @@ def test_the_winner_of_a_search_is_one_that_could_win(scenario):
     for search in (search for answer in answers for search in answer.searches):
         verdicts = [candidate.verdict for candidate in search.candidates]
         assert all(each.fitness is not None for each in search.candidates if each.verdict == "chosen")
-        if "chosen" in verdicts or "reserves" in verdicts:  # and nobody ahead of it could use the node
+        if not {"chosen", "reserves"} & set(verdicts):
+            assert set(verdicts) <= {"blocked"}
+        elif scenario.config.tradeoff == 1:  # nobody ahead of it could use the node
             winner = next(i for i, each in enumerate(search.candidates) if each.is_app and each.verdict != "blocked")
             assert verdicts[winner] in ("chosen", "reserves")
-        else:
-            assert set(verdicts) <= {"blocked"}
 
 
 def test_no_more_is_idle_than_was_unused(scenario):

@@ -54,12 +54,13 @@ def _zero_maximum(subject: Subject, queue: QueueState) -> Finding | None:
 
 
 def masters(subject: Subject) -> Iterator[Finding]:
-    """What the trials of the smallest app show. Leaves that one setting holds back share a finding."""
+    """What the trials of the smallest app show. Leaves that one setting, or none, holds back share a finding."""
     held: dict[tuple[str, str], list[tuple[str, str, str]]] = defaultdict(list)
     for name, trial in subject.trials.items():
         if not any(map(_is_closed, subject.lineage(name))) and (found := _diagnosis(subject, name, trial)):
             rule, owner, field = found
-            held[rule, subject.of_queue(owner, field).name].append((name, owner, field))
+            setting = subject.of_queue(owner, field)
+            held[rule, "" if setting.origin == "built in" else setting.name].append((name, owner, field))
     for (rule, _), cases in held.items():
         leaf, owner, field = cases[0]
         message, fix = _said(subject, rule, owner, field, [case[0] for case in cases])
@@ -98,7 +99,8 @@ def _said(subject: Subject, rule: str, owner: str, field: str, leaves: list[str]
         assert trial.when_busy is not None
         message = f"while every queue has an app, {owner} {_allowance(subject, owner, trial.when_busy)}"
         fix = f"Give it more {subject.word('weight')}, a {subject.word('min')} of twice its AM, or a {share} of -1."
-        return f"{message}: less than the smallest AM, {smallest}, which then waits even if the cluster has room", fix
+        message += f": less than the smallest AM, {smallest}, which then waits even if the cluster has room"
+        return message + f"; likewise {listed(leaves[1:])}" * (len(leaves) > 1), fix
     start = f"no AM can ever start in {where}, not even the smallest, {smallest}"
     if field == "max_am_share":
         assert trial.when_alone is not None

@@ -42,7 +42,7 @@ def zero(subject: Subject) -> Iterator[Finding]:
 
 
 def _under_drf(subject: Subject) -> Iterator[list[QueueState]]:
-    return (subject.children(name) for name, queue in subject.queues.items() if queue.policy != "fair")
+    return (subject.children(name) for name, queue in subject.queues.items() if queue.policy == "drf")
 
 
 def _split(siblings: list[QueueState], instead_of_zero: float) -> dict[str, int]:

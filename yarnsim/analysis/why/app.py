@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from yarnsim.analysis.in_force import InForce, Origins
 from yarnsim.analysis.phrases import counted, percent, size
-from yarnsim.analysis.playing import collector_paused
+from yarnsim.analysis.playing import collector_paused, runs_out
 from yarnsim.analysis.why import preemption
 from yarnsim.analysis.why.answers import AppAnswer, CauseTotal, Link, Outlook
 from yarnsim.analysis.why.causes import totals
@@ -13,14 +13,15 @@ from yarnsim.analysis.why.moment import Moment
 from yarnsim.analysis.why.proposals import outcome_of, try_changes
 from yarnsim.analysis.why.refusals import explain_refusal
 from yarnsim.analysis.why.remedies import Changes, remedies, sparing_masters
+from yarnsim.analysis.wording import describe_blocked
 from yarnsim.formats.units import format_duration
 from yarnsim.model.errors import InputError, did_you_mean
-from yarnsim.model.explanations import Kill, Wait
+from yarnsim.model.explanations import Cause, Kill, Wait
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.states import AppState
-from yarnsim.model.steps import Advance, Expect, Run, Show, Step, Submit
+from yarnsim.model.steps import Advance, Run, Step, Submit
 from yarnsim.simulation import inspection
-from yarnsim.simulation.explaining.obstacles import situation
+from yarnsim.simulation.explaining.obstacles import obstacle, situation
 from yarnsim.simulation.explaining.preempting import KillWatch
 from yarnsim.simulation.explaining.waiting import WaitingWatch
 from yarnsim.simulation.player import Player
@@ -74,8 +75,7 @@ def _submission(scenario: Scenario, app: str, at: int | None) -> int:
 
 def _explain(scenario: Scenario, position: int, at: int | None, origins: Origins | None, propose: bool) -> AppAnswer:
     life = watch_life(scenario, position)
-    apps = inspection.app_states(life.player.simulation)
-    app = apps[life.number]
+    app = inspection.app_states(life.player.simulation)[life.number]
     causes = totals(life.waits, app.started)
     end = life.player.now
     at = _telling_moment(app, life.waits, causes, end) if at is None else min(at, end)
@@ -86,6 +86,7 @@ def _explain(scenario: Scenario, position: int, at: int | None, origins: Origins
         player.play_until(at)
 
     moment = None
+    cause = _cause_at(life.waits, at, end) if app.ended is None or at < app.ended else None
     changes: list[Changes] = []
     if app.phase in ("rejected", "failed") and at >= (app.ended or 0):
         in_force = InForce(player.simulation, scenario.config, origins)
@@ -96,11 +97,11 @@ def _explain(scenario: Scenario, position: int, at: int | None, origins: Origins
     else:
         then = inspection.app_states(player.simulation)[life.number]
         moment = last if at == end else _moment(scenario, player, then, origins)
-        chain = chain_of(moment) if moment else _without_request(then, life.waits, at)
+        chain = chain_of(moment) if moment else _without_request(player, then, cause)
         changes = list(remedies(moment)) if moment and propose else []
 
     changes = sparing_masters(app.name, life.kills) + changes
-    outlook = _outlook(scenario, app, last)
+    outlook = _outlook(scenario, app, last, is_held=last is not None or _cause_at(life.waits, end, end) is not None)
     preempts = moment if moment is not None and preemption.could_help(moment) else None
     return AppAnswer(
         app=app.name,
@@ -113,7 +114,7 @@ def _explain(scenario: Scenario, position: int, at: int | None, origins: Origins
         ended=app.ended,
         containers_by_node=life.grants_by_node,
         at=at,
-        cause=moment.situation.cause if moment else next((w.cause for w in life.waits if w.start <= at < w.end), None),
+        cause=moment.situation.cause if moment else cause,
         chain=chain,
         preemption=preemption.conditions(preempts) if preempts else [],
         spared=preemption.spared(preempts) if preempts else [],
@@ -121,14 +122,14 @@ def _explain(scenario: Scenario, position: int, at: int | None, origins: Origins
         causes=causes,
         intervals=life.waits,
         kills=[preemption.worded(kill) for kill in life.kills],
-        proposals=try_changes(scenario, life.number, outcome_of(apps, life.number), changes if propose else ()),
+        proposals=try_changes(scenario, life.number, outcome_of(life.player, life.number), changes if propose else ()),
     )
 
 
 def _telling_moment(app: AppState, waits: list[Wait], causes: list[CauseTotal], end: int) -> int:
     if app.phase in ("rejected", "failed"):
         return app.ended or 0
-    if not causes or (app.ended is None and (app.pending or app.phase == "waiting")):
+    if not causes or (app.ended is None and (app.pending or waits[-1].end == end)):
         return end if app.ended is None else app.submitted
     worst = (wait for wait in waits if (wait.cause, wait.subject) == (causes[0].cause, causes[0].subject))
     longest = max(worst, key=lambda wait: wait.end - wait.start)
@@ -146,25 +147,27 @@ def _own_steps(scenario: Scenario, position: int) -> list[Step]:
     return [step for step in scenario.steps[position:] if getattr(step, "app", None) == name]
 
 
-def _without_request(app: AppState, waits: list[Wait], at: int) -> list[Link]:
-    holds = f"It holds {counted(app.containers, 'container')}" + f" ({size(app.used)})" * (app.containers > 0)
-    if any(wait.cause == "dependencies" and wait.start <= at <= wait.end for wait in waits):
-        text = (
-            "runs no task and asks for none: its AM is starting up, or its tasks wait for their inputs or for a retry"
-        )
+def _without_request(player: Player, app: AppState, cause: Cause | None) -> list[Link]:
+    blocked = obstacle(player.simulation, app.name)
+    if blocked is not None and blocked.rule != "no_ask":
+        return [Link(f"{app.name} asks for nothing at present: {describe_blocked(blocked)}.")]
+    if cause == "dependencies":
+        text = "runs no task and asks for none: its AM is starting up or has yet to hear the news, or a delay runs"
         return [Link(f"{app.name} {text}. The scheduler does not hold it back.")]
-    if app.phase == "waiting":
-        return [Link(f"{app.name} asks for nothing, but a limit on running apps would keep it from getting anything.")]
+    holds = f"It holds {counted(app.containers, 'container')}" + f" ({size(app.used)})" * (app.containers > 0)
     return [Link(f"Nothing holds {app.name} back. {holds}, and asks for no more.")]
 
 
-def _outlook(scenario: Scenario, app: AppState, last: Moment | None) -> Outlook:
+def _cause_at(waits: list[Wait], at: int, end: int) -> Cause | None:
+    return next((wait.cause for wait in waits if wait.start <= at < wait.end or at == wait.end == end), None)
+
+
+def _outlook(scenario: Scenario, app: AppState, last: Moment | None, is_held: bool) -> Outlook:
     if app.phase == "finished" or app.phase == "rejected" or app.phase == "failed":
         return app.phase
     if last is not None and last.can_never_run():
         return "never"
-    actions = (step for step in reversed(scenario.steps) if type(step) not in (Show, Expect))
-    return "stuck" if last is not None and next(actions) == Run() else "unfinished"
+    return "stuck" if is_held and runs_out(scenario) else "unfinished"
 
 
 def _headline(app: AppState, outlook: Outlook, causes: list[CauseTotal], end: int) -> str:

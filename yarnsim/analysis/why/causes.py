@@ -7,11 +7,12 @@ from yarnsim.analysis.why.answers import CauseTotal
 from yarnsim.model.explanations import Cause, Wait
 
 _NAMES: Final[dict[Cause, str]] = {
-    "dependencies": "what its tasks depend on",
+    "dependencies": "its own start-up, delays and inputs",
     "user_apps": "the limit on running apps of the user {}",
     "queue_apps": "the limit on running apps of {}",
     "am_share": "the AM share of {}",
     "queue_max": "the maximum of {}",
+    "no_host": "no node that could host its stage {}",
     "node_size": "no node with enough {} even when empty",
     "no_room": "no node with enough free {}",
     "reserved": "nodes reserved for other apps",
@@ -21,7 +22,7 @@ _NAMES: Final[dict[Cause, str]] = {
 
 
 def cause_name(cause: Cause, subject: str) -> str:
-    return _NAMES[cause].format(subject)
+    return f"the dataset {subject}" if cause == "dependencies" and subject else _NAMES[cause].format(subject)
 
 
 def totals(waits: list[Wait], started: int | None) -> list[CauseTotal]:

@@ -11,6 +11,7 @@ from yarnsim.model.queues import ROOT
 from yarnsim.model.settings import DEFAULT_MIN_ALLOCATION
 from yarnsim.model.states import AppState, Blocked, QueueState
 from yarnsim.model.values import MEMORY
+from yarnsim.simulation.explaining.obstacles import obstacle
 
 
 def chain_of(moment: Moment) -> list[Link]:
@@ -154,11 +155,22 @@ def _no_room(moment: Moment) -> Iterator[Link]:
         yield Link(f"{amount(kind, free)} is free in all, but not in one place with all else that it needs.")
     if reservations := moment.situation.own_reservations:
         yield Link(f"It has reserved {counted(reservations, 'node')}, and waits for containers there to end.")
-    if root.used[kind] and root.am_used[kind] == root.used[kind]:
+    if _only_masters_run(moment):
         text = "Only AMs run. An AM ends only after its tasks, so nothing will make room: no progress is possible."
         yield Link(text, moment.in_force.of_queue(moment.leaf.name, "max_am_share"))
     else:
         yield from _standing(moment)
+
+
+def _only_masters_run(moment: Moment) -> bool:
+    """And each of them waits for a task that has as little chance as this one."""
+    root, kind = moment.root, moment.unit
+    if not root.used[kind] or root.am_used[kind] != root.used[kind]:
+        return False
+    obstacles = (obstacle(moment.sim, app.name) for app in moment.live_apps if app.containers)
+    if not all(blocked is not None and blocked.rule == "no_room" for blocked in obstacles):
+        return False
+    return not (moment.in_force.settings.preemption and moment.preemption.has_victims)
 
 
 def _standing(moment: Moment) -> Iterator[Link]:

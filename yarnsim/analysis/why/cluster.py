@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from yarnsim.analysis.phrases import listed, percent, size
 from yarnsim.analysis.playing import collector_paused
+from yarnsim.analysis.span import measured_apps, measured_totals
 from yarnsim.analysis.why.causes import cause_name
 from yarnsim.formats.units import format_duration
 from yarnsim.model.explanations import Cause
@@ -61,20 +62,20 @@ def explain_cluster(scenario: Scenario) -> ClusterAnswer:
     with collector_paused():
         whole = Player(scenario)
         whole.play()
-        sim, end = whole.simulation, whole.now
-        used = next(queue for queue in inspection.queue_states(sim) if queue.name == ROOT).used_area
-        areas = inspection.capacity_area(sim)
-        times = sorted({int((index + index * _GOLDEN % 1) * end / SAMPLES) for index in range(SAMPLES)})
+        sim = whole.simulation
+        measured, start = measured_totals(sim), sim.marks[0].t if sim.marks else 0
+        used = next(queue for queue in measured.queues if queue.name == ROOT).used_area
+        times = sorted({start + int((index + index * _GOLDEN % 1) * measured.t / SAMPLES) for index in range(SAMPLES)})
         idle, rounding = _sample(scenario, times)
-        utilization = {kind: used[kind] / area if area else 0.0 for kind, area in areas.items()}
+        utilization = {kind: used[kind] / area if area else 0.0 for kind, area in measured.capacity_area.items()}
         return ClusterAnswer(
-            headline=_headline(end, utilization, idle),
-            until=end,
+            headline=_headline(measured.t, utilization, idle),
+            until=start + measured.t,
             samples=len(times),
             utilization=utilization,
             idle=idle,
             rounding=rounding,
-            worst_apps=_worst(inspection.app_states(sim), end),
+            worst_apps=_worst(measured_apps(sim), whole.now),
         )
 
 
@@ -116,9 +117,9 @@ def _idle_name(cause: Cause, subject: str) -> str:
     return _IDLE_NAMES[cause].format(subject) if cause in _IDLE_NAMES else cause_name(cause, subject)
 
 
-def _headline(end: int, utilization: dict[str, float], idle: list[Idle]) -> str:
+def _headline(length: int, utilization: dict[str, float], idle: list[Idle]) -> str:
     used = listed([f"{percent(part)} of its {kind}" for kind, part in utilization.items()], len(utilization))
-    start = f"Over {format_duration(end)} the cluster used {used}."
+    start = f"Over {format_duration(length)} the cluster used {used}."
     wanted = sum(each.part[MEMORY] for each in idle)
     if not wanted:
         return f"{start} No memory sat idle while work was pending."

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from yarnsim.analysis.changes import with_setting
 from yarnsim.analysis.phrases import counted, listed
 from yarnsim.analysis.rough import rough_duration
+from yarnsim.analysis.span import measured_positions
 from yarnsim.analysis.why.answers import Outcome, Proposal
 from yarnsim.analysis.why.remedies import Changes
 from yarnsim.formats.units import format_duration
 from yarnsim.model.errors import InputError
 from yarnsim.model.queues import Config
 from yarnsim.model.scenario import Scenario
-from yarnsim.model.states import AppState
 from yarnsim.model.steps import Reload
 from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
@@ -25,8 +25,9 @@ _MOST_TRIED: Final = 3
 _NOTICEABLE: Final = 1.01  # a time must fall by more than this factor to count as help
 
 
-def outcome_of(apps: list[AppState], number: int) -> Outcome:
-    app = apps[number]
+def outcome_of(player: Player, number: int) -> Outcome:
+    everyone, measured = inspection.app_states(player.simulation), measured_positions(player.simulation)
+    app, apps = everyone[number], everyone[measured.start : measured.stop]
     completions = [each.ended - each.submitted for each in apps if each.phase == "finished" and each.ended is not None]
     return Outcome(
         phase=app.phase,
@@ -48,7 +49,7 @@ def try_changes(scenario: Scenario, number: int, before: Outcome, candidates: It
         except InputError:  # no legal file says that
             continue
         player.play()
-        after = outcome_of(inspection.app_states(player.simulation), number)
+        after = outcome_of(player, number)
         if any(each.after == after and each.changes.keys() < changes.keys() for each in proposals):
             continue  # a smaller change does the same
         settings = listed([f"{name} at {value}" for name, value in changes.items()], len(changes))

@@ -1,5 +1,6 @@
 """The setting behind an app that was rejected or failed."""
 
+from yarnsim.analysis.changes import full_queue_name
 from yarnsim.analysis.in_force import InForce
 from yarnsim.analysis.phrases import size
 from yarnsim.analysis.why.answers import Link
@@ -15,8 +16,11 @@ def explain_refusal(in_force: InForce, app: AppState, steps: list[Step]) -> tupl
     """`steps`: its submission and its asks."""
     sim = in_force.sim
     links = [Link(f"{app.name} {'was rejected' if app.phase == 'rejected' else 'failed'}: {app.reason}.")]
-    queue = app.queue if app.phase == "failed" else placed_in(sim, app.queue, app.user)
-    for asked in _sizes(steps, only_master=app.phase == "rejected"):
+    submit = steps[0]
+    assert isinstance(submit, Submit)
+    is_placed = app.phase == "failed" or submit.placed
+    queue = full_queue_name(app.queue) if is_placed else placed_in(sim, app.queue, app.user)
+    for asked in _sizes(submit, steps, only_master=app.phase == "rejected"):
         field = refusing_setting(sim, queue or "", asked)
         if field is None or min(asked.values(), default=0) < 0:
             continue
@@ -34,9 +38,9 @@ def explain_refusal(in_force: InForce, app: AppState, steps: list[Step]) -> tupl
     return links, []
 
 
-def _sizes(steps: list[Step], only_master: bool) -> list[dict[str, int]]:
-    submit = steps[0]
-    assert isinstance(submit, Submit)
+def _sizes(submit: Submit, steps: list[Step], only_master: bool) -> list[dict[str, int]]:
     if only_master:
         return [] if submit.am is None else [submit.am]
+    if submit.spark is not None:
+        return [submit.spark.executor]
     return [stage.resources for stage in submit.stages or ()] + [step.resources for step in steps if type(step) is Ask]

@@ -76,8 +76,11 @@ class _Laying:
 
     def lay_all(self) -> dict[Key, Amounts]:
         scheduler = self._scheduler
+        nothing = filled(self._types, 0)
         held: list[tuple[Key, App, Request, int]] = []
         for node in scheduler.nodes.values():
+            if not fits(nothing, node.free):  # it is shrinking, and holds more than it will have
+                continue
             if node.reserved_for is not None:
                 self._charge(("reserved", ""), node.free, 1)
             elif not is_zero(node.free):

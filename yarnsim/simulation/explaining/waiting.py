@@ -12,8 +12,10 @@ from yarnsim.model.explanations import Cause, Wait
 from yarnsim.model.states import Event
 from yarnsim.scheduler.amounts import equal, is_zero
 from yarnsim.scheduler.entities import App
+from yarnsim.scheduler.requests import Request
 from yarnsim.simulation.explaining.obstacles import held_by_app_limit, held_by_limit, held_by_nodes
 from yarnsim.simulation.explaining.survey import NodeSurvey
+from yarnsim.simulation.master import Master
 from yarnsim.simulation.observer import Observer
 from yarnsim.simulation.simulation import Simulation
 
@@ -66,29 +68,33 @@ class WaitingWatch(Observer):
     def after_change(self) -> None:
         master = self._job.master
         if master is not None:
-            self._look_at(master.app)
+            self._look_at(master)
         elif not self._is_over:
             self._is_over = True
             self._hold(None, "")
             self._simulation.journal.detach(self)
 
-    def _look_at(self, app: App) -> None:
+    def _look_at(self, master: Master) -> None:
+        app = master.app
         if len(app.requests) > 0:
-            scheduler, request = self._simulation.scheduler, app.requests[0]
-            held = held_by_limit(scheduler, app, request)
-            if held is not None:
-                self._hold(held[0], held[1])
-                return
-            survey = self._survey
-            if survey is None or survey.size is not request.size or survey.app is not app:
-                survey = self._survey = NodeSurvey(scheduler, app, request.size)
-            cause, subject = held_by_nodes(survey, request)
+            cause, subject = self._of_request(app, app.requests[0])
             self._hold(cause, subject)
         elif not app.is_runnable:
             cause, subject = held_by_app_limit(app)
             self._hold(cause, subject)
+        elif (blocked := master.obstacle()) is not None:
+            self._hold("no_host" if blocked.rule == "no_host" else "dependencies", blocked.owner)
         else:
-            self._hold("dependencies" if self._job.step.stages and _runs_no_task(app) else None, "")
+            self._hold("dependencies" if _runs_no_task(app) and self._job.step.stages else None, "")
+
+    def _of_request(self, app: App, request: Request) -> tuple[Cause, str]:
+        scheduler, survey = self._simulation.scheduler, self._survey
+        held = held_by_limit(scheduler, app, request)
+        if held is not None:
+            return held
+        if survey is None or survey.size is not request.size or survey.app is not app:
+            survey = self._survey = NodeSurvey(scheduler, app, request.size)
+        return held_by_nodes(survey, request)
 
     def _hold(self, cause: Cause | None, subject: str) -> None:
         if cause != self._cause or subject != self._subject:
