@@ -108,6 +108,8 @@ class InForce:
         written = None if origin == "built in" else self._written(path)
         if isinstance(written, Quota) and written.percents:
             value = format_quota(written) + f" = {value}" * self.has_cluster
+        elif written == "mrf":  # to the engine, drf with a tradeoff of 0
+            value = "mrf"
         return Setting(
             name=setting_name(path),
             hadoop_name=(_DEFAULT_TAGS if origin == "defaults" else _QUEUE_TAGS)[path[-1]],

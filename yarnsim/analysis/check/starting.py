@@ -54,13 +54,13 @@ def _zero_maximum(subject: Subject, queue: QueueState) -> Finding | None:
 
 
 def masters(subject: Subject) -> Iterator[Finding]:
-    """What the trials of the smallest app show. Leaves that one setting, or none, holds back share a finding."""
+    """What the trials of the smallest app show. Leaves that one setting or one parent holds back share a finding."""
     held: dict[tuple[str, str], list[tuple[str, str, str]]] = defaultdict(list)
     for name, trial in subject.trials.items():
         if not any(map(_is_closed, subject.lineage(name))) and (found := _diagnosis(subject, name, trial)):
             rule, owner, field = found
-            setting = subject.of_queue(owner, field)
-            held[rule, "" if setting.origin == "built in" else setting.name].append((name, owner, field))
+            common = name.rpartition(".")[0] if field == "weight" else subject.of_queue(owner, field).name
+            held[rule, common].append((name, owner, field))
     for (rule, _), cases in held.items():
         leaf, owner, field = cases[0]
         message, fix = _said(subject, rule, owner, field, [case[0] for case in cases])

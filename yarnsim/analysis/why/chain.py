@@ -144,8 +144,9 @@ def _no_room(moment: Moment) -> Iterator[Link]:
     lacking = [
         f"{count:,} {'lacks' if count == 1 else 'lack'} {each}" for each, count in nodes.short_of.items() if count
     ]
-    closest = f"{blocked.owner} comes closest, with {amount(kind, blocked.limit)} free"
-    yield Link(f"No node has room: of {counted(nodes.full, 'node')}, {listed(lacking, len(lacking))}. {closest}.")
+    closest = f" {blocked.owner} comes closest, with {amount(kind, blocked.limit)} free."
+    closest *= nodes.short_of[kind] == nodes.full
+    yield Link(f"No node has room: of {counted(nodes.full, 'node')}, {listed(lacking, len(lacking))}.{closest}")
     for each, whole in moment.capacity.items():
         if moment.situation.size[each] and whole:
             masters, tasks = root.am_used[each], root.used[each] - root.am_used[each]
@@ -187,7 +188,11 @@ def _standing(moment: Moment) -> Iterator[Link]:
     if above and moment.is_owed():
         above.sort(key=lambda queue: queue.fair_share[kind] - queue.used[kind])
         amounts = [f"{q.name} ({amount(kind, q.used[kind])} against {amount(kind, q.fair_share[kind])})" for q in above]
-        yield Link(f"Above its fair share: {listed(amounts)}.")
+        yield Link(f"Queues above their fair share: {listed(amounts)}.")
+    hog = max(moment.live_apps, key=lambda each: each.used[kind] - each.fair_share[kind])
+    if moment.is_owed() and hog is not app and hog.used[kind] > hog.fair_share[kind]:
+        against = f"{amount(kind, hog.used[kind])} against {amount(kind, hog.fair_share[kind])}"
+        yield Link(f"The app furthest above its share is {hog.name} in {hog.queue}, with {against}.")
     yield from _share(moment, leaf, kind)
 
 

@@ -50,8 +50,8 @@ def try_changes(scenario: Scenario, number: int, before: Outcome, candidates: It
             continue
         player.play()
         after = outcome_of(player, number)
-        if any(each.after == after and each.changes.keys() < changes.keys() for each in proposals):
-            continue  # a smaller change does the same
+        if any(_rank(each.after) == _rank(after) and each.changes.keys() < changes.keys() for each in proposals):
+            continue  # a smaller change does as much for the app
         settings = listed([f"{name} at {value}" for name, value in changes.items()], len(changes))
         text = f"With {settings}, {_for_app(before, after)}.{_for_everyone(before, after)}"
         helps = _rank(after, _NOTICEABLE) < _rank(before)
