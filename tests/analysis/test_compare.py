@@ -97,8 +97,14 @@ def test_a_goal_for_a_queue_without_apps_is_a_mistake():
         ("goals:\n- queue: web\n  p95wait: 1m", "g:3: unknown key 'p95wait'; did you mean 'p95_wait'?"),
         ("goals:\n- queue: web", "g:2: goals: a goal needs a limit"),
         ("goals:\n- queue: web\n  makespan: 1h", "makespan is a goal for the whole cluster"),
+        ("goals:\n- max_wait: 1m\n  p95_wait:", "g:3: p95_wait: a value is missing"),
         ("goals: []", "g: there are no goals"),
     ],
 )
 def test_mistakes_in_a_goals_file(text, message):
     assert message in refusal(read_goals, text.encode(), "g")
+
+
+def test_apps_that_only_warm_up_a_window_are_not_judged():
+    result = compared({"web.weight": "3"}, variants=rivals(window="40s..10m"))
+    assert [(each.name, each.a.apps) for each in result.queues] == [("root", 2), ("root.web", 2)]

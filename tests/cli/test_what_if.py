@@ -1,7 +1,6 @@
 """compare, sweep and tune, as a user calls them."""
 
 import json
-import logging
 import os
 import pty
 import signal
@@ -10,10 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
+from support import commands
 from support.contests import QUEUES, RIVALS, XML_QUEUES
-from yarnsim.cli.main import cli
 
 COMMAND = [sys.executable, "-P", "-c", "from yarnsim.cli.main import main; main()"]
 TUNE = "tune jobs.yaml --goals goals.yaml --vary web.weight=1.2,3 --seeds 1"
@@ -23,7 +21,6 @@ TUNE = "tune jobs.yaml --goals goals.yaml --vary web.weight=1.2,3 --seeds 1"
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(logging.root, "handlers", logging.root.handlers[:])
     files = {
         "jobs.yaml": RIVALS,
         "q.yaml": QUEUES,
@@ -37,7 +34,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def call(line):
-    return CliRunner().invoke(cli, line.split(), catch_exceptions=False)
+    return commands.call(*line.split())
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,10 @@ def read_goals(content: bytes, name: str) -> tuple[Goal, ...]:
     document = read_yaml(content, name, _File)
     if not document.value.goals:
         raise InputError("there are no goals", Location(name))
+    for index, entry in enumerate(document.value.goals):
+        for measure, limit in asdict(entry).items():
+            if limit is None and (line := document.lines.get(("goals", str(index), measure))):
+                raise InputError(f"{measure}: a value is missing", Location(name, line))
     return tuple(
         Goal(
             full_queue_name(entry.queue),

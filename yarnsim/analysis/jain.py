@@ -5,6 +5,7 @@ from struct import unpack
 from typing import Final
 
 from yarnsim.analysis.samples import MEASURES, horizon
+from yarnsim.model.steps import Mark
 from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
 from yarnsim.simulation.sampling import take_sample
@@ -20,6 +21,7 @@ def play_measuring_jain(player: Player) -> float | None:
     """
     sim, scenario = player.simulation, player.scenario
     known_span, shortest = horizon(scenario), scenario.config.scheduler.heartbeat_interval
+    marks_within_span = int(any(type(step) is Mark for step in scenario.steps))
     names: tuple[str, ...] = ()
     leaves: list[int] = []
     start, offset, weighted, weights = 0, 0.0, 0.0, 0
@@ -28,6 +30,8 @@ def play_measuring_jain(player: Player) -> float | None:
         offset = (offset + _GOLDEN_RATIO) % 1
         player.play_until(start + int(offset * width))
         start += width
+        if len(sim.marks) != marks_within_span:
+            continue
         queues, values = take_sample(sim)
         if queues is not names:
             names, parents = queues, {name.rpartition(".")[0] for name in queues}

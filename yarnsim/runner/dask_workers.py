@@ -29,6 +29,9 @@ class DaskWorkers:
 
         if not address.strip():  # given none, a Client would start a cluster of its own
             raise InputError("--dask needs the scheduler's address, as in tcp://127.0.0.1:8786")
+        if not log.isEnabledFor(logging.DEBUG):  # it logs tracebacks for failures that are also raised here
+            for name in ("distributed", "distributed.client"):
+                logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         try:
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
