@@ -202,7 +202,7 @@ class Simulation:
         node.node_class, node.speed, node.datacenter = step.node_class, step.speed, step.datacenter
         cluster.add_node(self.scheduler, node)
         self._nodes_added += 1
-        self.apps.store.described[node.name] = step
+        self.apps.store.node_joined(step)
         self.after_resize()
 
     def remove_node(self, node: Node) -> None:

@@ -42,6 +42,7 @@ class Store:
         self._scheduler = scheduler
         self._journal = journal
         self._datasets: dict[str, Dataset] = {}
+        self._has_limits = False
         self._unplaced: list[AddDataset] = []
         self._held: dict[str, dict[Piece, None]] = {}  # by node
         self._used: dict[str, int] = {}  # likewise
@@ -53,6 +54,10 @@ class Store:
         return chances((self.seed, *key), count)
 
     # Nodes
+
+    def node_joined(self, step: AddNode) -> None:
+        self.described[step.node] = step
+        self._has_limits = self._has_limits or step.storage is not None
 
     def nodes_changed(self) -> None:
         self._matching.clear()
@@ -74,7 +79,9 @@ class Store:
     def stores_for(self, size: int, labels: Labels | None) -> Places:
         """BigJob's rule, with a check of capacity: the matching nodes that have room, or else all that have."""
         for places in (self.matching(labels), self.matching(None)):
-            roomy = [node for node in places.nodes if self._has_room(node.name, size)]
+            roomy = places.nodes
+            if self._has_limits:
+                roomy = [node for node in roomy if self._has_room(node.name, size)]
             if roomy:
                 return places if len(roomy) == len(places.nodes) else Places(roomy)
         return Places([])

@@ -1,5 +1,6 @@
 """MapReduce: blocks, locality, slow start, and the deadlock that early reduces can cause."""
 
+import gc
 from collections import Counter
 
 import pytest
@@ -128,3 +129,15 @@ generators:
     plain, mapreduce = (Played(load(text + more).scenario) for more in ("", idle))
     assert plain.of("preempted") and plain.of("reserved") and plain.of("lost")
     assert plain.events == [event for event in mapreduce.events if not event["event"].startswith("task_")]
+
+
+def test_the_tasks_of_a_finished_job_are_freed_without_the_garbage_collector():
+    player = Player(load(job("", maps=2000, cluster=RACKS)).scenario)
+    Player(player.scenario).play()  # for what it imports
+    gc.collect()
+    gc.disable()
+    try:
+        player.play()
+        assert gc.collect() < 100
+    finally:
+        gc.enable()

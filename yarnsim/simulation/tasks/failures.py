@@ -6,12 +6,28 @@ from mypy_extensions import i64
 
 from yarnsim.model.failures import Failure, Retries
 from yarnsim.scheduler.entities import Node
+from yarnsim.simulation.stages import StageRun
 from yarnsim.simulation.tasks.guide import Guide
+from yarnsim.simulation.tasks.master import TaskMaster
 from yarnsim.simulation.tasks.task import Task
 
 
 @final
+class _Conditions:
+    """A stage's `fail`, in a form that is quick to look things up in."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.nodes = set(failure.on_nodes)
+        self.tasks = set(failure.tasks)
+        self.first_chances: list[float] = []  # by task, drawn all at once
+
+
+@final
 class Failures(Guide):
+    def __init__(self, master: TaskMaster) -> None:
+        super().__init__(master)
+        self._conditions: dict[StageRun, _Conditions] = {}
+
     def run_time(self, task: Task, node: Node, time: i64) -> i64:
         failure = task.stage.spec.fail
         if failure is None or not self._fails(failure, task, node):
@@ -42,12 +58,22 @@ class Failures(Guide):
             master.abort(task, f"a task of stage {task.stage.label()} failed{times}")
 
     def _fails(self, failure: Failure, task: Task, node: Node) -> bool:
-        """A run that is preempted or lost draws the same again, so that every configuration meets the same faults."""
-        if (failure.on_nodes and node.name not in failure.on_nodes) or (
-            failure.tasks and task.index not in failure.tasks
+        conditions = self._conditions.get(task.stage)
+        if conditions is None:
+            conditions = self._conditions[task.stage] = _Conditions(failure)
+        if (conditions.nodes and node.name not in conditions.nodes) or (
+            conditions.tasks and task.index not in conditions.tasks
         ):
             return False
         if failure.times is not None and task.failures >= failure.times:
             return False
-        key = ("failure", self.master.app.name, task.stage.position, task.index, task.failures)
-        return failure.probability >= 1.0 or self.master.store.chances(1, *key)[0] < failure.probability
+        return failure.probability >= 1.0 or self._chance(conditions, task) < failure.probability
+
+    def _chance(self, conditions: _Conditions, task: Task) -> float:
+        """A run that is preempted or lost draws the same again, so that every configuration meets the same faults."""
+        store, app, stage = self.master.store, self.master.app.name, task.stage
+        if task.failures > 0:
+            return store.chances(1, "failure", app, stage.position, task.index, task.failures)[0]
+        if not conditions.first_chances:
+            conditions.first_chances = store.chances(stage.count, "failure", app, stage.position)
+        return conditions.first_chances[task.index]

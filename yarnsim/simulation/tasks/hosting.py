@@ -15,7 +15,7 @@ class Hosting:
     def __init__(self, scheduler: Scheduler, app: App, guides: list[Guide], waits_for_nodes: bool) -> None:
         self._scheduler = scheduler
         self._app = app
-        self._guides = guides
+        self.guides = guides
         self._waits_for_nodes = waits_for_nodes
         self._sizes: dict[StageRun, Amounts] = {}
 
@@ -32,7 +32,7 @@ class Hosting:
         return size
 
     def permits(self, stage: StageRun, node: Node) -> bool:
-        for guide in self._guides:
+        for guide in self.guides:
             if not guide.permits(stage, node):
                 return False
         return True
@@ -60,7 +60,7 @@ class Hosting:
         return self._waits_for_nodes or any(fits(size, node.capacity) for node in scheduler.nodes.values())
 
     def preference(self, stage: StageRun) -> Preference | None:
-        for guide in self._guides:
+        for guide in self.guides:
             preference = guide.preference(stage)
             if preference is not None:
                 return preference

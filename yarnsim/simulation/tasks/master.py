@@ -225,6 +225,7 @@ class TaskMaster(DagMaster):
                         stage.unfinished -= 1
         for guide in self.guides:
             guide.stop(restarts)
+        self._break_cycles()
 
     def running_in(self, run: StageRun) -> i64:
         return len([task for task in self._tasks.get(run, []) if task.state == RUNNING])
@@ -275,6 +276,14 @@ class TaskMaster(DagMaster):
         if name is not None and task.node is not None:
             self.ledger.learn(name, task.node.name, task.time)
             self.pools.restate_expectations()
+
+    def _break_cycles(self) -> None:
+        """No garbage is collected during a run, so without this every task would stay in memory."""
+        self.guides = self.hosting.guides = []
+        self._to_do.clear()
+        self.pools.forget_requests()
+        for task in self._running.values():
+            task.container = None
 
     def _wake(self, action: Callable[[], None]) -> None:
         action()

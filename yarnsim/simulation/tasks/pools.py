@@ -113,6 +113,11 @@ class Pools:
             if pool.request is not None:
                 pool.request.expected_duration = self._expected_duration(pool)
 
+    def forget_requests(self) -> None:
+        for pool in self._by_lane.values():
+            if pool.request is not None:
+                pool.request.owner = pool.request.filter = None
+
     def obstacle(self) -> Blocked | None:
         for pool in self._by_lane.values():
             if pool.is_blocked and pool.count > 0:
@@ -143,6 +148,7 @@ class Pools:
             return
         if self._by_lane.pop(pool.lane, None) is not None:
             del self._by_key[pool.key]
+            pool.request = None
             self._app.request_by_key.pop((pool.key[1], pool.lane), None)
 
     def _announce(self, pool: Pool) -> None:
