@@ -11,8 +11,8 @@ DAY = 86_400
 DRF = "<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy>"
 
 
-def base(rng: random.Random, seconds: int = 600) -> Case:
-    return busy(rng, 500, 10, 10, backlog=300, seconds=seconds, load=1.0)
+def base(rng: random.Random, node_count: int = 500, seconds: int = 240) -> Case:
+    return busy(rng, node_count, 10, 10, backlog=300, seconds=seconds, load=1.0)
 
 
 def having(steps: list[dict], op: str) -> list[dict]:
@@ -24,8 +24,8 @@ def local_asks(rng: random.Random) -> Case:
     allocations, leaves = tree(rng, 10, 10)
     cluster = nodes(rng, 500, 65536, 16)
     timeline = []
-    for index in range(1000):
-        app, at, count = f"a{index}", rng.randrange(300_000), rng.randint(1, 120)
+    for index in range(500):
+        app, at, count = f"a{index}", rng.randrange(150_000), rng.randint(1, 120)
         places = Counter()
         for _ in range(count):
             replicas = rng.sample(cluster, 3)
@@ -59,7 +59,7 @@ def deep_tree(rng: random.Random) -> Case:
         below = branches(depth - 1) if depth > 1 else ""
         return "".join(f'<queue name="{name}"><weight>{rng.randint(1, 4)}</weight>{below}</queue>' for name in "ab")
 
-    _, steps = base(rng)
+    _, steps = base(rng, node_count=200, seconds=120)
     for step in having(steps, "submit"):
         step["queue"] = ".".join(["root", *rng.choices("ab", k=10)])
     return f"<allocations>{DRF}<queueMaxAMShareDefault>-1</queueMaxAMShareDefault>{branches(10)}</allocations>\n", steps
@@ -67,11 +67,11 @@ def deep_tree(rng: random.Random) -> Case:
 
 def user_queues(rng: random.Random) -> Case:
     """Each of 3,000 users gets a queue under root, by the default placement rules."""
-    steps = nodes(rng, 200, 131072, 48)
-    for index, at in enumerate(sorted(rng.randrange(300_000) for _ in range(3000))):
-        run, submission = submit(f"a{index}", "default", at, [stage(rng.randint(1, 20), 4096, 1, rng.uniform(30, 90))])
+    steps = nodes(rng, 100, 131072, 48)
+    for index, at in enumerate(sorted(rng.randrange(120_000) for _ in range(3000))):
+        run, submission = submit(f"a{index}", "default", at, [stage(rng.randint(1, 4), 4096, 1, rng.uniform(20, 40))])
         steps += [run, submission | {"user": f"u{rng.randrange(10**6)}"}]
-    return f"<allocations>{DRF}</allocations>\n", [*steps, {"op": "run", "until": 360_000}, {"op": "show"}]
+    return f"<allocations>{DRF}</allocations>\n", [*steps, {"op": "run", "until": 180_000}, {"op": "show"}]
 
 
 def weight_zero(rng: random.Random) -> Case:

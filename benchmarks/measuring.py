@@ -1,0 +1,60 @@
+"""Timing yarnsim as a whole process on a case."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+ORACLE = Path(__file__).resolve().parents[1] / "oracle"
+sys.path.insert(0, str(ORACLE))
+
+YARNSIM = Path(sys.executable).with_name("yarnsim")
+REPEATS = 5
+
+
+class Timing(NamedTuple):
+    seconds: float  # on the wall, start-up included
+    megabytes: float  # at its peak
+    output: bytes
+
+    @property
+    def containers(self) -> int:
+        return json.loads(self.output)["containers"]
+
+
+def timed(*command: object, repeats: int = REPEATS) -> Timing:
+    """The run with the median time."""
+    runs = [_time_once([str(word) for word in command]) for _ in range(repeats)]
+    return statistics.median_low(runs)
+
+
+def timed_replay(case: Path, *options: object, form: str = "json", repeats: int = REPEATS) -> Timing:
+    return timed(YARNSIM, "replay", *files_of(case), "--format", form, *options, repeats=repeats)
+
+
+def files_of(case: Path) -> list[object]:
+    return [case / "script.jsonl", "--queues", case / "fair-scheduler.xml", "--site", case / "yarn-site.xml"]
+
+
+def require_compiled() -> None:
+    version = timed(YARNSIM, "--version", repeats=1).output.decode().strip()
+    if not version.endswith("(compiled)"):
+        sys.exit(f"{version}: only the compiled build is worth timing")
+
+
+def _time_once(command: list[str]) -> Timing:
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            sys.exit(f"{' '.join(command)} ended with {process.returncode}")
+        output.seek(0)
+        return Timing(seconds, usage.ru_maxrss / 1024, output.read())
