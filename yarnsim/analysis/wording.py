@@ -15,6 +15,7 @@ _EVENTS: Final = {
     "granted": "{container} is granted on {node}: {resources}",
     "completed": "{container} completes",
     "reserved": "{app} reserves {node}",
+    "window": "{queue} opens a window of {size} under {policy}",
     "warned": "{container} is marked for preemption",
     "preempted": "{container} is preempted",
     "lost": "{container} is lost with its node",

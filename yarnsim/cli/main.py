@@ -10,6 +10,7 @@ import click
 from yarnsim.cli import logs
 from yarnsim.cli.exits import EXIT_BAD_INPUT, EXIT_INTERRUPTED, EXIT_PIPE_CLOSED, OWNS_PROCESS
 from yarnsim.model.errors import InputError
+from yarnsim.model.plugins import use_plugin_file
 
 # Each is the click command NAME in the module yarnsim.cli.NAME.
 COMMANDS: Final = (
@@ -26,6 +27,21 @@ COMMANDS: Final = (
 )
 
 
+def _use_plugins(_context: click.Context, _parameter: click.Parameter, paths: tuple[str, ...]) -> None:
+    for path in paths:
+        use_plugin_file(path)
+
+
+_plugin_option: Final = click.option(
+    "--plugin",
+    multiple=True,
+    metavar="FILE.py",
+    expose_value=False,
+    callback=_use_plugins,
+    help="Load the policies and fitnesses that this Python file defines.",
+)
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -34,7 +50,7 @@ class Commands(click.Group):
         if cmd_name in COMMANDS and cmd_name not in self.commands:
             name = "import_" if cmd_name == "import" else cmd_name
             command = getattr(import_module(f"yarnsim.cli.{name}"), name)
-            self.add_command(logs.configuring(command), cmd_name)
+            self.add_command(_plugin_option(logs.configuring(command)), cmd_name)
         return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:

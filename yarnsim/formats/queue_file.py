@@ -50,7 +50,7 @@ def policy_problems(config: Config) -> Iterator[tuple[Path, str]]:
         if (queue.policy or default) != "fair":
             continue
         for child_name, child in queue.queues.items():
-            if (policy := child.policy or default) in ("drf", "mrf"):
+            if (policy := child.policy or default) not in ("fair", "fifo"):
                 if queue.policy is None:
                     fix = f"add `defaults: {{policy: drf}}` at the top of the file, or give {name} `policy: drf`"
                 else:

@@ -6,7 +6,7 @@ their complaints are given a line.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, Final, Generic, TypeVar
 
 import msgspec
@@ -16,6 +16,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yarnsim.formats import units
 from yarnsim.formats.yaml_nodes import UNTAGGED, LineError, compose, entries, is_null, line_of, located
 from yarnsim.model.errors import InputError, did_you_mean
+from yarnsim.model.plugins import known_name
 from yarnsim.model.values import Bytes, Milliseconds, Quota, Resources
 
 T = TypeVar("T")
@@ -30,6 +31,8 @@ _PARSERS: Final[dict[object, Callable[[str], Any]]] = {
     "bandwidth": units.parse_bandwidth,
     "rate": units.parse_rate,
     "resources": units.parse_resources,
+    "policy": partial(known_name, "policy"),
+    "fitness": partial(known_name, "fitness"),
     types.IntType: units.parse_integer,
     types.FloatType: lambda text: float(units.parse_number(text)),
     types.StrType: str,
@@ -261,7 +264,7 @@ def _describe(choices: tuple[types.Type, ...]) -> str:
                 forms += words
             case types.BoolType():
                 forms += ["true", "false"]
-            case types.StrType():
+            case types.StrType() | "policy" | "fitness":
                 forms.append("a name")
             case types.VarTupleType():
                 forms.append("a list")

@@ -1,13 +1,18 @@
 """The work inside an app."""
 
 from operator import attrgetter
-from typing import Final
+from typing import Annotated, Final
+
+from msgspec import Meta
 
 from yarnsim.model.failures import Failure, OnFailure, Retries
 from yarnsim.model.frameworks import MapReduce, Spark
+from yarnsim.model.limits import MAX_AMOUNT
 from yarnsim.model.places import Affinity, DataTraits
 from yarnsim.model.planning import PlannerChoice
-from yarnsim.model.values import Bytes, Count, Int32, Milliseconds, Name, Record, Resources
+from yarnsim.model.values import WATTS, Bytes, Count, Int32, Milliseconds, Name, Record, Resources
+
+Watts = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
 
 
 class TaskTraits(Record, frozen=True, kw_only=True):
@@ -21,6 +26,8 @@ class TaskTraits(Record, frozen=True, kw_only=True):
     outputs: tuple[DataTraits, ...] = ()  # datasets of which each task writes an equal part
     fail: Failure | None = None
     on_failure: OnFailure = "retry"
+    watts: Watts | None = None  # what each task draws, which a node that has `watts` must have free
+    watts_by_class: dict[Name, Watts] = {}  # what it draws instead on nodes of these classes
     profile: Name | None = None  # under which its runtimes are learned, together with other stages of that name
 
 
@@ -44,6 +51,10 @@ class Stage(TaskTraits, frozen=True, kw_only=True):
             raise ValueError("must have a count of at least 1, unless it is a pause, with a `delay`")
         if isinstance(self.duration, tuple) and len(self.duration) != self.count:
             raise ValueError(f"{len(self.duration)} durations are listed for a count of {self.count}")
+        if self.watts is None and self.watts_by_class:
+            raise ValueError("`watts_by_class` needs `watts` too, for the nodes of any other class")
+        if self.watts is not None and WATTS in self.resources:
+            raise ValueError("watts are given both as `watts` and among the resources")
         if self.fail is not None and max(self.fail.tasks, default=-1) >= self.count:
             raise ValueError(f"`fail` names task {max(self.fail.tasks)}, but they are numbered 0 to {self.count - 1}")
 

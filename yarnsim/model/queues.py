@@ -6,12 +6,16 @@ from typing import Annotated, Final, Literal
 from msgspec import Meta, field
 
 from yarnsim.model.placement import Rule, check_rules
+from yarnsim.model.plugins import BUILT_IN
 from yarnsim.model.settings import Ratio, Settings
 from yarnsim.model.values import Fraction, Int32, Milliseconds, Quota, Record
+from yarnsim.model.window import WindowSpec
 
 ROOT: Final = "root"
 
-PolicyName = Literal["fair", "drf", "fifo", "mrf"]
+# A built-in name, or that of a plugin.
+PolicyName = Annotated[str, Meta(extra={"unit": "policy"}, examples=list(BUILT_IN["policy"]))]
+FitnessName = Annotated[str, Meta(extra={"unit": "fitness"}, examples=list(BUILT_IN["fitness"]))]
 Weight = Annotated[float, Meta(ge=-1e30, le=1e30)]
 Timeout = Milliseconds | Literal["never"]
 
@@ -33,6 +37,7 @@ class QueueSpec(Record, frozen=True, kw_only=True):
     max_container: Quota | None = None  # inherited
     max_apps: Int32 | None = None
     max_am_share: Ratio | None = None  # -1: no limit
+    window: WindowSpec | None = None
 
     # Inherited; root has no timeouts and a threshold of 0.5.
     min_share_timeout: Timeout | None = None
@@ -55,6 +60,8 @@ class QueueSpec(Record, frozen=True, kw_only=True):
         if self.queues or self.parent:
             if self.max_am_share is not None:
                 raise ValueError("only a leaf queue can have a maximum AM share")
+            if self.window is not None:
+                raise ValueError("only a leaf queue can have a scheduling window")
             if self.reservable:
                 raise ValueError("only a leaf queue can be reservable")
 
@@ -66,7 +73,7 @@ class QueueSpec(Record, frozen=True, kw_only=True):
 class Defaults(Record, frozen=True, kw_only=True):
     """What every queue has unless it says otherwise, root and parents included."""
 
-    policy: Literal["fair", "drf", "mrf"] = "fair"
+    policy: Literal["fair", "drf", "mrf", "hdrf"] = "fair"
     max: Quota | None = None
     max_apps: Int32 | None = None
     max_am_share: Ratio = 0.5
@@ -78,12 +85,13 @@ class UserSpec(Record, frozen=True, kw_only=True):
 
 
 class Packing(Record, frozen=True, kw_only=True):
-    """How the scheduler chooses when the tradeoff is below 1."""
+    """How the scheduler chooses when the tradeoff is below 1, and whether it fills the gaps before reservations."""
 
     shortlist: Literal["band", "rank"] = "band"
-    fitness: Literal["dot", "cosine", "short"] = "dot"
+    fitness: FitnessName = "dot"
     lookahead: Annotated[int, Meta(ge=1, le=10_000)] = 8
     remote_penalty: Fraction = 0.1
+    backfill: bool = False  # at any tradeoff
 
 
 class Config(Record, frozen=True, kw_only=True):

@@ -12,6 +12,7 @@ from yarnsim.model.limits import MAX_AMOUNT, MAX_BYTES, MAX_TASKS, MAX_TIME
 
 MEMORY: Final = "memory"
 VCORES: Final = "vcores"
+WATTS: Final = "watts"
 EVERY_TYPE: Final = "*"
 
 Name = Annotated[str, Meta(min_length=1)]

@@ -16,6 +16,8 @@ from yarnsim.scheduler.state import Scheduler
 
 
 def grant(scheduler: Scheduler, app: App, request: Request, node: Node, near: i64, size: Size) -> None:
+    if scheduler.packer.fitness.depends_on_app:
+        scheduler.packer.fitness.learn(size, app, node)
     container = scheduler.spare_containers
     if container is None:
         container = Container(app, node, request, size)

@@ -48,9 +48,13 @@ def rounded(scheduler: Scheduler, amounts: Amounts, queue: Queue | None) -> Amou
 
 def size_of(scheduler: Scheduler, amounts: Amounts, leaf: Queue) -> Size:
     """The container that an ask for these amounts yields."""
+    return exact_size(scheduler, rounded(scheduler, amounts, leaf))
+
+
+def exact_size(scheduler: Scheduler, amounts: Amounts) -> Size:
     sizes = scheduler.sizes
     known, revision = len(sizes.all), sizes.revision
-    size = sizes.intern(rounded(scheduler, amounts, leaf))
+    size = sizes.intern(amounts)
     if len(sizes.all) != known:
         judge_size(scheduler, size)
     if sizes.revision != revision:

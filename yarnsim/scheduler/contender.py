@@ -57,7 +57,7 @@ def _wins_tie(one: Contender, other: Contender) -> bool:
         return True
     if one.second > other.second:
         return False
-    for index in range(len(one.rest)):
+    for index in range(min(len(one.rest), len(other.rest))):
         mine, theirs = one.rest[index], other.rest[index]
         if mine < theirs:
             return True

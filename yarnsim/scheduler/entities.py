@@ -87,6 +87,15 @@ class Claim:
 
 
 @final
+class Gap:
+    """The idle space in front of a reservation."""
+
+    def __init__(self, until: i64, spare: Amounts) -> None:
+        self.until = until  # when the reserved container is expected to fit
+        self.spare = spare  # what is left over even then
+
+
+@final
 class NodeGroup:
     """Nodes that heartbeat one after another, and are passed over together while none has anything to offer."""
 

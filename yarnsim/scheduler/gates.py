@@ -6,8 +6,8 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.states import Blocked
-from yarnsim.scheduler.amounts import FITS, first_short, kinds
-from yarnsim.scheduler.entities import App, Node, User
+from yarnsim.scheduler.amounts import FITS, first_short, fits, kinds
+from yarnsim.scheduler.entities import App, Gap, Node, User
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
 from yarnsim.scheduler.sizes import Size
@@ -93,11 +93,23 @@ def strict_locality(request: Request, node: Node) -> Blocked | None:
     return Blocked(rule="locality", owner=node.name)
 
 
+def fits_gap(scheduler: Scheduler, gap: Gap, app: App, request: Request, node: Node) -> bool:
+    """Would the container be gone in time for the node's reservation, or take only what that does not need?"""
+    size = request.size_on(node).amounts
+    if not fits(size, node.free):
+        return False
+    return fits(size, gap.spare) or (
+        not app.awaits_master and request.expected_end(scheduler.now, node.speed) <= gap.until
+    )
+
+
 def admits(scheduler: Scheduler, app: App, request: Request, node: Node) -> bool:
     """Hadoop's `hasContainerForNode`: whether the request is a candidate for the node, free space aside."""
+    size = request.size_on(node)
     return (
         strict_locality(request, node) is None
-        and node_size(scheduler, node, request.size) is None
-        and queue_max(scheduler, app.leaf, request.size) is None
+        and node_size(scheduler, node, size) is None
+        and queue_max(scheduler, app.leaf, size) is None
+        and (scheduler.gap is None or fits_gap(scheduler, scheduler.gap, app, request, node))
         and (request.filter is None or request.filter.accepts(node))
     )

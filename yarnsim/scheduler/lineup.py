@@ -33,6 +33,9 @@ class Lineup:
 
     def settle(self) -> None:
         """Brings all members' keys and places up to date."""
+        if self.policy.is_volatile:
+            for each in self.everyone:
+                self.disturb(each)
         if not self.is_total:
             self._rebuild()
         item = self._stale

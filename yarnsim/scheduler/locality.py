@@ -48,8 +48,10 @@ def nearness(request: Request, node: Node, level: i64) -> i64:
 
 
 def size_at(request: Request, node: Node, near: i64) -> Size:
-    if near == ANYWHERE or request.other_sizes == 0:
+    if request.other_sizes == 0:
         return request.size
+    if near == ANYWHERE or request.size_by_class is not None:
+        return request.size_on(node)
     return request.rows[node.name if near == NODE_LOCAL else node.rack].size
 
 

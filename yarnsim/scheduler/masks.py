@@ -41,6 +41,8 @@ def refresh_offer(scheduler: Scheduler, node: Node) -> i64:
     offer: i64 = 0
     if node.reserved_for is None:
         offer = (scheduler.sizes.fitting(node.free) & GRANT_BITS) | node.visit_bits
+    elif scheduler.packer.backfills:
+        offer = scheduler.sizes.fitting(node.free) & GRANT_BITS
     node.offer = offer | (node.offer & ATTENTION)
     node.group.offer |= offer
     return offer

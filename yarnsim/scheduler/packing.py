@@ -16,7 +16,7 @@ from yarnsim.scheduler.entities import App, Node
 from yarnsim.scheduler.locality import size_at
 from yarnsim.scheduler.policies import NEEDY
 from yarnsim.scheduler.queue import Queue
-from yarnsim.scheduler.requests import NODE_LOCAL
+from yarnsim.scheduler.requests import NODE_LOCAL, Request
 from yarnsim.scheduler.sizes import GRANT_BITS
 from yarnsim.scheduler.state import Scheduler
 
@@ -53,8 +53,14 @@ def _explore(scheduler: Scheduler, item: Contender, node: Node, offer: i64) -> b
     if item.mask & offer == 0:
         return False
     if isinstance(item, App):
-        return _explore_app(scheduler, item, node)
+        if not item.competes():
+            return False
+        request, near = choose_request(scheduler, item, node, False)
+        return request is not None and _explore_request(scheduler, item, request, node, near)
     assert isinstance(item, Queue)
+    if item.has_window:
+        group = scheduler.windows[item].choose(node, False)
+        return group is not None and _explore_request(scheduler, group.app, group.request, node, group.near)
     offer &= item.room
     packs = item.tradeoff < 1.0
     if item.mask & scheduler.packer.hopeful == 0:
@@ -110,19 +116,12 @@ def _explore_shortlist(scheduler: Scheduler, queue: Queue, node: Node, offer: i6
     return any_fits
 
 
-def _explore_app(scheduler: Scheduler, app: App, node: Node) -> bool:
-    if not app.competes():
+def _explore_request(scheduler: Scheduler, app: App, request: Request, node: Node, near: i64) -> bool:
+    packer, size = scheduler.packer, size_at(request, node, near)
+    if size.fitness == NO_FIT:
         return False
-    request, near = choose_request(scheduler, app, node, False)
-    if request is None:
-        return False
-    packer = scheduler.packer
-    fitness = size_at(request, node, near).fitness
-    if fitness == NO_FIT:
-        return False
-    if request.has_rows and near != NODE_LOCAL:
-        fitness *= packer.remote_factor
-    fitness = packer.fitness.of_app(fitness, app, scheduler.capacity_as_floats)
+    penalty = packer.remote_penalty if request.has_rows and near != NODE_LOCAL else 0.0
+    fitness = packer.fitness.of_request(size, penalty, app, node)
     if fitness > packer.bar:
         _raise_bar(scheduler, fitness)
     return True

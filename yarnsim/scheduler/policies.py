@@ -25,6 +25,8 @@ class Policy:
         self.uses_all_types = False
         self.reads_demand = False
         self.has_shares = True
+        self.is_volatile = False  # its keys depend on more than each item's own state, and cannot be cached
+        self.is_pure = True
 
     def resized(self) -> None:
         """The cluster's capacity has changed."""
@@ -183,6 +185,24 @@ class WideDrf(Drf):
             if self._share[kind] > self._share[dominant]:
                 dominant = kind
         return item.usage[dominant] < item.min_share[dominant]
+
+
+class Reordering(Drf):
+    """As `drf` in all but the order of those that are not needy."""
+
+    def __init__(self, name: str, drf: Drf) -> None:
+        super().__init__(drf.capacity)
+        self.name = name
+        self._drf = drf
+
+    def rank(self, item: Contender) -> None:
+        self._drf.rank(item)
+        if item.tier != NEEDY:
+            self.reorder(item)
+
+    def reorder(self, item: Contender) -> None:
+        """Overwrites the key that `drf` has written."""
+        raise NotImplementedError
 
 
 def _part_of(amount: i64, total: float) -> float:

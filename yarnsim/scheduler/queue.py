@@ -22,6 +22,7 @@ class Queue(Contender):
         self.lineup = Lineup(policy)
         self.room: i64 = ALL_BITS  # the size bits that fit in the headroom
         self.inner_mask: i64 = 0  # at least the bits of all its children; `mask` is this less what has no room
+        self.has_window = False
         self.has_max = False
         self.is_under_max = False  # its own or an ancestor's
         self.headroom = filled(types, UNLIMITED)  # maximum less usage; kept only if it has a maximum

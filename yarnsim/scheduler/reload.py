@@ -5,6 +5,7 @@ from yarnsim.scheduler.access import record_acls
 from yarnsim.scheduler.admission import max_apps_of, promote_all
 from yarnsim.scheduler.arithmetic import java_order
 from yarnsim.scheduler.asks import Refusal
+from yarnsim.scheduler.catalogue import fitness_named
 from yarnsim.scheduler.fitness import Packer
 from yarnsim.scheduler.placement import replace_rules
 from yarnsim.scheduler.queue import Queue
@@ -28,9 +29,7 @@ def load(scheduler: Scheduler, config: Config) -> None:
     specs = dict(config.walk())
     removed = sorted([name for name in scheduler.specs if name not in specs], key=java_order)
     scheduler.config, scheduler.specs = config, specs
-    search = scheduler.packer.search
-    scheduler.packer = Packer(config.packing)
-    scheduler.packer.search = search
+    scheduler.packer = Packer(config.packing, fitness_named(scheduler, config.packing.fitness), scheduler.packer.search)
     record_acls(scheduler)
     for user in scheduler.users.values():
         user.max_apps = max_apps_of(scheduler, user.name)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from yarnsim.model.limits import UNLIMITED
+from yarnsim.model.limits import MAX_TIME, UNLIMITED
 from yarnsim.scheduler.sizes import Size
 
 if TYPE_CHECKING:
@@ -58,6 +58,17 @@ class Request:
         self.owner: object = None  # for the app's master to recognise it by
         self.filter: NodeFilter | None = None
         self.expected_duration: i64 = UNLIMITED  # of one container
+        self.watts: float | None = None
+        self.size_by_class: dict[str | None, Size] | None = None  # under None for any other class; none below `size`
+
+    def size_on(self, node: Node) -> Size:
+        sizes = self.size_by_class
+        return self.size if sizes is None else sizes.get(node.node_class) or sizes[None]
+
+    def expected_end(self, start: i64, speed: float) -> i64:
+        if self.expected_duration >= UNLIMITED:
+            return UNLIMITED
+        return start + round(min(float(self.expected_duration) / speed, float(MAX_TIME)))
 
     def restate(self, size: Size, count: i64, places: dict[str, int], relax: bool) -> None:
         self.size = size

@@ -24,7 +24,9 @@ def quota(scheduler: Scheduler, nodes: i64) -> i64:
 
 
 def may_reserve(scheduler: Scheduler, app: App, node: Node, near: i64, size: Size) -> bool:
-    if not (is_large(app, size) and _has_quota(scheduler, app, node, near) and app.is_starved()):
+    if scheduler.gap is not None or not (
+        is_large(app, size) and _has_quota(scheduler, app, node, near) and app.is_starved()
+    ):
         return False
     for claim in node.claims:
         if claim.app is app:

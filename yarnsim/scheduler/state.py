@@ -1,6 +1,8 @@
 """All that the scheduler knows. The other modules of this package are functions over it."""
 
-from typing import final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -11,12 +13,15 @@ from yarnsim.model.queues import ROOT, Acl, Config, QueueSpec
 from yarnsim.model.settings import DEFAULT_INCREMENT, DEFAULT_MAX_ALLOCATION, DEFAULT_MIN_ALLOCATION, Settings
 from yarnsim.scheduler.amounts import clone, filled, from_names
 from yarnsim.scheduler.arithmetic import f32
-from yarnsim.scheduler.entities import App, Container, Node, User
-from yarnsim.scheduler.fitness import Packer
+from yarnsim.scheduler.entities import App, Container, Gap, Node, User
+from yarnsim.scheduler.fitness import Fitness, Packer
 from yarnsim.scheduler.policies import policies_by_name
 from yarnsim.scheduler.probe import Probe
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.sizes import SizeIndex
+
+if TYPE_CHECKING:
+    from yarnsim.scheduler.window import Window
 
 
 @final
@@ -77,15 +82,17 @@ class Scheduler:
         self.rules: tuple[Rule, ...] = ()
         self.tradeoff_override: float | None = None
         self.policies = policies_by_name(self.capacity_as_floats)
-        self.packer = Packer(config.packing)
+        self.packer = Packer(config.packing, Fitness(), 0)
         self.root = Queue(ROOT, None, False, self.policies["fair"], types, 0)
         self.queues = {ROOT: self.root}
+        self.windows: dict[Queue, Window] = {}
         self.tree_revision: i64 = 0
         self.steady_shares_are_stale = False
 
         self.users: dict[str, User] = {}
         self.attempts: i64 = 0
         self.victim_searches: i64 = 0
+        self.heartbeats: i64 = 0
         self.grants: i64 = 0
         self.spare_containers: Container | None = None
 
@@ -94,6 +101,7 @@ class Scheduler:
         self.last_grant: Container | None = None
         self.just_granted = filled(types, 0)
         self.handed_out = filled(types, 0)
+        self.gap: Gap | None = None  # while it backfills
 
         self.apps_with_stale_demand: App | None = None  # the heads of two chains
         self.queues_with_stale_demand: Queue | None = None

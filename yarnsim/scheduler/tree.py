@@ -9,11 +9,13 @@ from yarnsim.model.limits import MAX_QUEUE_DEPTH, MAX_QUEUES, UNLIMITED
 from yarnsim.model.queues import ROOT, QueueSpec, Timeout
 from yarnsim.scheduler.amounts import add
 from yarnsim.scheduler.arithmetic import f32, java_order
+from yarnsim.scheduler.catalogue import policy_named
 from yarnsim.scheduler.demand import touch_queue
 from yarnsim.scheduler.policies import Policy
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.quotas import apply_quotas, reset_order
 from yarnsim.scheduler.state import Scheduler
+from yarnsim.scheduler.window import Window
 
 _UNDECLARED: Final = QueueSpec()
 
@@ -35,7 +37,7 @@ def spec_of(scheduler: Scheduler, name: str) -> QueueSpec:
 
 def policy_for(scheduler: Scheduler, name: str) -> Policy:
     """A queue takes the file's default policy, not its parent's."""
-    return scheduler.policies[spec_of(scheduler, name).policy or scheduler.config.defaults.policy]
+    return policy_named(scheduler, spec_of(scheduler, name).policy or scheduler.config.defaults.policy)
 
 
 def find_or_create(scheduler: Scheduler, name: str, is_leaf: bool) -> Queue | None:
@@ -66,6 +68,7 @@ def remove_if_empty(scheduler: Scheduler, queue: Queue) -> bool:
         return False
     for each in doomed:
         del scheduler.queues[each.name]
+        scheduler.windows.pop(each, None)
     parent.children.remove(queue)
     parent.lineup.dismiss(queue)
     add(parent.uncapped_demand, queue.demand, -1)
@@ -98,6 +101,14 @@ def configure(scheduler: Scheduler, queue: Queue) -> None:
     queue.fair_share_threshold = threshold if spec.fair_share_threshold is None else f32(spec.fair_share_threshold)
     queue.is_preemptable = spec.preemptable and (parent is None or parent.is_preemptable)
     configure_tradeoff(scheduler, queue)
+
+    queue.has_window = queue.is_leaf and spec.window is not None
+    if spec.window is None or not queue.is_leaf:
+        scheduler.windows.pop(queue, None)
+    elif queue in scheduler.windows:
+        scheduler.windows[queue].spec = spec.window
+    else:
+        scheduler.windows[queue] = Window(scheduler, queue, spec.window)
 
 
 def configure_tradeoff(scheduler: Scheduler, queue: Queue) -> None:

@@ -31,7 +31,7 @@ class Updater:
             or scheduler.root.stale_shares_below
         ):
             return 0
-        if not scheduler.tuning.preempts:
+        if not (scheduler.tuning.preempts or scheduler.windows):
             return UNLIMITED
         return self._watch.next_review if scheduler.changes == self._changes_seen else i64(0)
 
@@ -45,11 +45,11 @@ class Updater:
         absorb_resize(scheduler)
         update_demands(scheduler)
         update_fair_shares(scheduler)
+        self._changes_seen = scheduler.changes
         if not scheduler.tuning.preempts:
             return None
         if self._last_skipped >= 0:
             self._watch.repeat(self._last_skipped)
             self._last_skipped = -1
-        self._changes_seen = scheduler.changes
         starved = self._watch.review()
         return sorted(choose_victims(scheduler, starved), key=grant_order) if starved else None

@@ -127,6 +127,10 @@ def stage_states(simulation: Simulation, name: str) -> list[StageState]:
     return states
 
 
+def window_counts(simulation: Simulation) -> dict[str, dict[str, int]]:
+    return {leaf.name: dict(window.opened) for leaf, window in simulation.scheduler.windows.items()}
+
+
 def task_totals(simulation: Simulation) -> TaskTotals | None:
     """None if the run has no data, and no master that follows each task."""
     ledger = simulation.apps.ledger

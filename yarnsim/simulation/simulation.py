@@ -14,6 +14,7 @@ from yarnsim.scheduler import cluster
 from yarnsim.scheduler.allocation import kill, recycle, release
 from yarnsim.scheduler.amounts import from_names
 from yarnsim.scheduler.asks import Refusal
+from yarnsim.scheduler.catalogue import is_pure
 from yarnsim.scheduler.entities import App, Container, Node
 from yarnsim.scheduler.heartbeat import schedule
 from yarnsim.scheduler.placement import replace_rules
@@ -35,7 +36,7 @@ class Simulation:
         scheduler = Scheduler(config, resource_types, skips)
         load(scheduler, config)
         self.scheduler = scheduler
-        self.skips = skips
+        self.skips = skips and is_pure(scheduler)
         self.period: i64 = config.scheduler.heartbeat_interval
         self.update_interval: i64 = config.scheduler.update_interval
         self.journal = Journal(scheduler, observers)
@@ -180,6 +181,10 @@ class Simulation:
                 self.journal.container("warned", container)
                 self._kills.append((deadline, container))
             self.next_kill = self._kills[0][0]
+        if self.scheduler.windows:
+            for window in self.scheduler.windows.values():
+                if (opened := window.renew()) is not None:
+                    self.journal.note("window", opened)
         self.journal.changed()
 
     def kill_next(self) -> None:
@@ -220,9 +225,10 @@ class Simulation:
                 replace_rules(self.scheduler, step.placement)
                 raise Refusal(step.problem)
             load(self.scheduler, step.queues)
-            self.apps.track_work_if_needed()
         except Refusal as refusal:
             self.journal.note("reload_refused", {"reason": str(refusal)})
+        self.apps.track_work_if_needed()
+        self.skips = self.skips and is_pure(self.scheduler)
 
     def after_resize(self) -> None:
         self.apps.store.nodes_changed()

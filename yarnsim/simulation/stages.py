@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.jobs import Stage, predecessors
 from yarnsim.model.limits import MAX_TIME
+from yarnsim.model.values import WATTS
 from yarnsim.scheduler.amounts import from_names
 from yarnsim.scheduler.entities import App, Container, Node
 from yarnsim.scheduler.requests import Request
@@ -49,6 +50,8 @@ class StageRun:
         self.position = position
         self.spec = stage
         self.amounts = from_names(names, stage.resources)
+        if stage.watts is not None and WATTS in names:
+            self.amounts[names.index(WATTS)] = min([stage.watts, *stage.watts_by_class.values()])
         self.priority: i64 = stage.priority
         self.successors: list[StageRun] = []
         self.unfinished_predecessors: i64 = 0

@@ -119,8 +119,9 @@ class _Writer:
             if value != "never" and value % 1000:
                 self.losses.append(f"{place} is rounded up: Hadoop counts it in whole seconds")
             return str(_NEVER_SECONDS if value == "never" else -(-value // 1000))
-        if value == "mrf":
-            self.losses.append(f"{place} is drf instead of mrf: Hadoop does not pack")
+        if field == "policy" and value not in ("fair", "drf", "fifo"):
+            why = "does not pack" if value == "mrf" else "has no such policy"
+            self.losses.append(f"{place} is drf instead of {value}: Hadoop {why}")
             return "drf"
         if field == "max_am_share" and value > 1:
             self.losses.append(f"{place} acts as 1: Hadoop takes no more")

@@ -14,6 +14,7 @@ from yarnsim.simulation.master import ResourceManager
 from yarnsim.simulation.stages import StageRun
 from yarnsim.simulation.tasks.hosting import Hosting
 from yarnsim.simulation.tasks.pool import Pool, PoolKey
+from yarnsim.simulation.tasks.power import describe_power
 from yarnsim.simulation.tasks.task import Task
 
 # Within a priority the lower lane is tried first. A pool that takes few nodes must come before one that takes any.
@@ -134,6 +135,7 @@ class Pools:
             pool.request = request
             request.owner = request.filter = pool
             request.expected_duration = self._expected_duration(pool)
+            describe_power(self._scheduler, self._app, request, pool.stage.spec)
 
     def _expected_duration(self, pool: Pool) -> i64:
         stage, name = pool.stage, pool.stage.spec.profile
