@@ -27,7 +27,7 @@ class _Key(BaseConverter):
 
 def create_app(workspace: Workspace, token: str | None = None) -> Flask:
     app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_UPLOAD_BYTES)
     app.extensions[EXTENSION] = workspace
     app.url_map.converters |= {"int": _Id, "key": _Key}
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}

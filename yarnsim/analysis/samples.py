@@ -42,7 +42,7 @@ def sample_now(player: Player) -> Sample:
 
 def horizon(scenario: Scenario) -> int:
     """The last time that the steps name. A run that waits for its jobs to end goes on beyond it."""
-    return max((step.until or 0 for step in scenario.steps if isinstance(step, Run | Advance)), default=0)
+    return max((step.until or 0 for step in scenario.steps if type(step) is Run or type(step) is Advance), default=0)
 
 
 def next_sample_time(now: int, horizon: int) -> int:

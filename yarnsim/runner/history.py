@@ -10,12 +10,25 @@ from yarnsim.analysis.snapshot import Mark, Snapshot, take_snapshot
 from yarnsim.analysis.wording import describe_step
 from yarnsim.model.errors import InputError
 from yarnsim.model.scenario import Scenario
-from yarnsim.model.steps import AddNode, Advance, AnyStep, Reload, RemoveNode, Run, SetTradeoff, Submit
+from yarnsim.model.steps import (
+    AddNode,
+    Advance,
+    AnyStep,
+    DrainNode,
+    Reload,
+    RemoveNode,
+    ResizeNode,
+    Run,
+    SetTradeoff,
+    Submit,
+)
 from yarnsim.simulation.player import Player
 from yarnsim.store.commands import Injection
 from yarnsim.store.store import Store
 
 ENGINE: Final = version("yarnsim")
+
+_MARKED: Final = {Reload, SetTradeoff, AddNode, RemoveNode, DrainNode, ResizeNode}
 
 
 class History:
@@ -67,11 +80,11 @@ def _play(player: Player, injections: Sequence[Injection], until: int) -> None:
 def _scripted_marks(scenario: Scenario) -> list[Mark]:
     marks, now = [], 0
     for step in scenario.steps:
-        if isinstance(step, Run | Advance):
+        if type(step) is Run or type(step) is Advance:
             if step.until is None:  # only playing tells when the later steps happen
                 break
             now = step.until
-        elif now and isinstance(step, Reload | SetTradeoff | RemoveNode):
+        elif now and type(step) in _MARKED:
             marks.append(_mark(now, step))
     return marks
 

@@ -3,6 +3,7 @@
 import time
 from typing import Final
 
+from yarnsim.analysis.playing import collector_paused
 from yarnsim.analysis.samples import next_sample_time
 from yarnsim.model.errors import InputError
 from yarnsim.model.limits import MAX_TIME
@@ -96,7 +97,8 @@ class Performance:
         began = time.monotonic()
         with_snapshot = has_orders or began >= self._snapshot_due
         cost_before = time.process_time()
-        self._store.claims.report(self._claim, self._recorder.report(with_snapshot, outcomes))
+        with collector_paused():
+            self._store.claims.report(self._claim, self._recorder.report(with_snapshot, outcomes))
         if with_snapshot:
             self._snapshot_due = began + (time.process_time() - cost_before) / _SNAPSHOT_SHARE
 

@@ -1,5 +1,6 @@
 """Child processes that stay within limits and never outlive their parent."""
 
+import gc
 import multiprocessing
 import os
 import resource
@@ -29,6 +30,7 @@ def start_child(work: Callable[[], object], name: str) -> BaseProcess:
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
         signal.signal(signal.SIGALRM, stop_if_orphaned)
         signal.setitimer(signal.ITIMER_REAL, _WATCH_SECONDS, _WATCH_SECONDS)
+        gc.freeze()  # the parent's objects are not garbage, and looking at them would copy their pages
         work()
 
     process = multiprocessing.get_context("fork").Process(target=main, name=name)

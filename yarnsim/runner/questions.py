@@ -1,6 +1,7 @@
 """Questions about one moment of a stored run. Each is answered by replaying the run up to there."""
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from yarnsim.analysis.figures.dag import dag_figure, planned_spans, schedule_figure
 from yarnsim.analysis.figures.style import Figure
@@ -10,6 +11,8 @@ from yarnsim.analysis.why.answers import AppAnswer
 from yarnsim.analysis.why.app import explain_app
 from yarnsim.analysis.why.cluster import ClusterAnswer, explain_cluster
 from yarnsim.analysis.why.heartbeat import HeartbeatAnswer, explain_heartbeat
+from yarnsim.model.queues import Config
+from yarnsim.model.steps import Reload
 from yarnsim.runner.history import History
 from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
@@ -41,8 +44,9 @@ class ScriptUpTo(Struct, frozen=True, tag=True):
 
     def perform(self, store: Store) -> bytes:
         scenario = _replayed(store, self.moment).so_far()
-        steps = b"".join(b"  - %s\n" % json.encode(step) for step in scenario.steps)
-        return b"seed: %d\nqueues: %s\nsteps:\n%s" % (scenario.seed, json.encode(scenario.config), steps)
+        steps = (replace(s, queues=_lenient(s.queues)) if type(s) is Reload and s.queues else s for s in scenario.steps)
+        lines = b"".join(b"  - %s\n" % json.encode(step) for step in steps)
+        return b"seed: %d\nqueues: %s\nsteps:\n%s" % (scenario.seed, json.encode(_lenient(scenario.config)), lines)
 
 
 class AppStory(Struct, frozen=True):
@@ -84,6 +88,11 @@ class ExplainNextHeartbeat(Struct, frozen=True, tag=True):
 
 
 Question = SnapshotAt | ScriptUpTo | ExplainApp | ExplainCluster | ExplainNextHeartbeat
+
+
+def _lenient(config: Config) -> Config:
+    """What came from Hadoop's XML may hold queues that our own format would refuse."""
+    return replace(config, strict=False)
 
 
 def _replayed(store: Store, until: Moment) -> Player:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from sqlalchemy.exc import DBAPIError
 
+from yarnsim.analysis.playing import collector_paused
 from yarnsim.analysis.samples import play_sampled
 from yarnsim.model.errors import InputError
 from yarnsim.model.scenario import Scenario
@@ -27,12 +28,13 @@ def save_run(
     store = Store(db)
     recorder = Recorder(History(scenario), player, tuple(assumed))
     try:
-        for sample in play_sampled(player, recorder.horizon):
-            recorder.keep(sample)
-            if on_progress is not None:
-                on_progress()
-        new = NewRun(name=name, scenario=scenario, assumptions=tuple(assumed))
-        return store.results.add_finished(new, recorder.report(with_snapshot=True))
+        with collector_paused():
+            for sample in play_sampled(player, recorder.horizon):
+                recorder.keep(sample)
+                if on_progress is not None:
+                    on_progress()
+            new = NewRun(name=name, scenario=scenario, assumptions=tuple(assumed))
+            return store.results.add_finished(new, recorder.report(with_snapshot=True))
     except DBAPIError as error:
         raise InputError(f"the run could not be saved in {store.engine.url}: {cause_of(error)}") from None
     finally:

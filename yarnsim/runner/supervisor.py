@@ -26,7 +26,7 @@ from yarnsim.store.database import NotFound, cause_of
 from yarnsim.store.store import Store
 from yarnsim.store.tasks import QUESTIONS, STUDIES, Kind
 
-POLL_SECONDS: Final = 0.04
+POLL_SECONDS: Final = 0.025
 _RENEW_SECONDS: Final = 1.0
 
 log: Final = logging.getLogger(__name__)
@@ -58,7 +58,8 @@ class Supervisor:
             self._collect_ended()
             if time.monotonic() >= self._renewal_due:
                 self._renew()
-            self._start_waiting()
+            if self._store.has_waiting_work():
+                self._start_waiting()
         except DBAPIError as error:
             if cause_of(error) != self._trouble:
                 log.error("the database does not answer: %s", cause_of(error))

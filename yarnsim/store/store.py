@@ -1,12 +1,21 @@
 """The database, by subject."""
 
+from typing import Final
+
+from sqlalchemy import select, union_all
+
 from yarnsim.store.claims import Claims
 from yarnsim.store.commands import Commands
 from yarnsim.store.database import open_database
 from yarnsim.store.results import Results
 from yarnsim.store.runs import Runs
 from yarnsim.store.scripts import Scripts
+from yarnsim.store.tables import runs, tasks
 from yarnsim.store.tasks import Tasks
+
+_WAITING: Final = union_all(*(select(table.c.state).where(table.c.state == "queued") for table in (runs, tasks))).limit(
+    1
+)
 
 
 class Store:
@@ -18,6 +27,11 @@ class Store:
         self.claims = Claims(self.engine)
         self.tasks = Tasks(self.engine)
         self.scripts = Scripts(self.engine)
+
+    def has_waiting_work(self) -> bool:
+        """One cheap look, as a supervisor takes many a second."""
+        with self.engine.connect() as connection:
+            return connection.execute(_WAITING).first() is not None
 
     def disconnect(self) -> None:
         """Must precede a fork: two processes on one connection corrupt it. The next query connects again."""

@@ -143,7 +143,7 @@ def get_apps(run_id: int, query: AppsQuery) -> AppsView:
     return AppsView(
         t=snapshot.t,
         total=len(apps),
-        apps=[AppRow(app=app, why=reason(app, snapshot)) for app in page],
+        apps=[AppRow(app=app, why=_reason(app, snapshot)) for app in page],
         timeline=timeline_figure(page, snapshot.t, scene.colours),
     )
 
@@ -180,10 +180,13 @@ def download_script(run_id: int, query: At) -> Download:
     return Download(f"run-{run_id}.yaml", ask(workspace().store, ScriptUpTo(moment)))
 
 
-def reason(app: AppState, snapshot: Snapshot) -> str:
-    if app.name in snapshot.obstacles and app.phase in _LIVE:
-        return describe_blocked(snapshot.obstacles[app.name])
-    return "it waits for its turn" if _is_shown(app, "waiting") else app.reason
+def _reason(app: AppState, snapshot: Snapshot) -> str:
+    if not _is_shown(app, "waiting"):
+        return app.reason
+    if app.name not in snapshot.obstacles:
+        return "too many apps wait to explain them all here; its own page does"
+    blocked = snapshot.obstacles[app.name]
+    return "it waits for its turn" if blocked is None else describe_blocked(blocked)
 
 
 def _is_shown(app: AppState, show: str) -> bool:

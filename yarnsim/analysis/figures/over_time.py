@@ -1,5 +1,6 @@
 """Shares and utilization over time."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Final
@@ -28,7 +29,7 @@ def shares_figure(
     """The queues below `queue`, stacked, as parts of the cluster. A leaf shows its use, demand and fair share."""
     colours = colours or queue_colours(samples[-1].queues if samples else ())
     table = _Table(samples)
-    bands = _queues_below(queue, sorted(colours))
+    bands = _queues_below(queue, sorted(colours, key=_as_people_count))
     traces = [
         table.line(name.removeprefix(f"{queue}."), colours[name], table.percents([name], measure, resource))
         for name in bands[:_MOST_BANDS]
@@ -92,6 +93,11 @@ def _queues_below(queue: str, names: Sequence[str]) -> list[str]:
     parents = {name.rpartition(".")[0] for name in below}
     leaves = [name for name in below if name not in parents]
     return leaves if len(leaves) <= _MOST_LEAVES else [name for name in below if name.rpartition(".")[0] == queue]
+
+
+def _as_people_count(name: str) -> str:
+    """So that team2 comes before team10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), name)
 
 
 def _translucent(colour: str) -> str:

@@ -1,6 +1,6 @@
 // One heartbeat: for each container, the node's free space and the walk down the tree.
 import { Component, html } from "./dom.js";
-import { NOTHING, amount, percent, plural, ratio, sentence, shortName } from "./format.js";
+import { NOTHING, amount, percent, plural, ratio, shortName } from "./format.js";
 import { Chip, Meter, Segments, Table } from "./widgets.js";
 
 const VERDICTS = {
@@ -21,7 +21,7 @@ const columns = (colours) => [
   ["Share ÷ weight", ({ share, needy }) => (needy ? "below its min" : share === null ? NOTHING : percent(share)), "number"],
   ["Fitness", ({ fitness }) => fitness?.toPrecision(3) ?? NOTHING, "number"],
   ["Verdict", ({ verdict }) => html`<span class="tag ${VERDICTS[verdict][1]}">${VERDICTS[verdict][0]}</span>`],
-  ["Why", ({ text }) => sentence(text), "wrap muted"],
+  ["Why", ({ text }) => text, "wrap muted"],
 ];
 
 export class Heartbeat extends Component {

@@ -21,10 +21,19 @@ export function inTreeOrder(queues, isOpen = () => true) {
   return below("");
 }
 
-function withAncestors(queues) {
-  const names = new Set();
-  for (const queue of queues) for (let name = queue.name; name; name = parentOf(name)) names.add(name);
-  return names;
+/** For each of the queues and their ancestors, how many of the queues it is or holds. */
+function tally(queues) {
+  const counts = new Map();
+  for (const queue of queues) for (let name = queue.name; name; name = parentOf(name)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return counts;
+}
+
+/** What a gauge's width stands for, by parent. In a large tree most queues would be slivers of the cluster. */
+function scales(queues, capacity) {
+  const widest = (siblings, kind) => siblings.reduce((most, queue) => Math.max(most, queue.used[kind], queue.fair_share[kind]), 0);
+  const scale = (siblings) => Object.entries(capacity).map(([kind, total]) =>
+    [kind, queues.length > UNFOLDED_ROWS ? Math.min(1.5 * widest(siblings, kind), total) : total]);
+  return new Map([...Map.groupBy(queues, ({ name }) => parentOf(name))].map(([parent, siblings]) => [parent, new Map(scale(siblings))]));
 }
 
 function unfoldedDepth(queues) {
@@ -60,11 +69,12 @@ export class QueueTree extends Component {
   render({ queues, capacity, colours, chosen, onChoose, brief }, { search, folds, depth, most }) {
     const wanted = search.trim().toLowerCase();
     const matches = (queue) => queue.name.toLowerCase().includes(wanted) || (wanted === "starved" && queue.starved);
-    const found = wanted && withAncestors(queues.filter(matches));
+    const found = wanted && tally(queues.filter(matches));
     const openAbove = depth ?? unfoldedDepth(queues);
     const isOpen = (name) => Boolean(wanted) || (folds.get(name) ?? depthOf(name) < openAbove);
     const rows = inTreeOrder(wanted ? queues.filter((queue) => found.has(queue.name)) : queues, isOpen);
-    const starvedBelow = withAncestors(queues.filter((queue) => queue.starved));
+    const starvedBelow = tally(queues.filter((queue) => queue.starved));
+    const widths = scales(queues, capacity);
     const [kinds, figures] = [Object.keys(capacity), brief ? FIGURES.slice(0, 3) : FIGURES];
     const foldAll = (to) => this.setState({ depth: to, folds: new Map() });
 
@@ -84,14 +94,14 @@ export class QueueTree extends Component {
           ${!brief && queue.policy && html`<span class="tag">${queue.policy}</span>`}
           ${queue.name !== "root" && queue.weight !== undefined && html`<span class="tag" title="Its weight">×${rounded(queue.weight)}</span>`}
           ${(queue.starved || (starvedBelow.has(queue.name) && !isOpen(queue.name))) &&
-            html`<span class="tag bad" title="It wants more, and is below its minimum or far below its fair share">${queue.starved ? "starved" : "starved inside"}</span>`}
+            html`<span class="tag bad" title="It wants more, and is below its minimum or far below its fair share">${queue.starved ? "starved" : `${starvedBelow.get(queue.name)} starved`}</span>`}
         </div>
-        <div role="cell" class="number lines">
+        <div role="cell" class="number lines on-wide">
           ${queue.runnable_apps === undefined ? NOTHING : count(queue.runnable_apps)}
           ${queue.waiting_apps > 0 && html`<div class="warn" title="Held back by a limit on running apps">+${count(queue.waiting_apps)} held</div>`}
         </div>
         <div role="cell" class="number lines muted">${kinds.join("\n")}</div>
-        <div role="cell">${kinds.map((kind) => html`<${Gauge} queue=${queue} kind=${kind} total=${capacity[kind]} />`)}</div>
+        <div role="cell">${kinds.map((kind) => html`<${Gauge} queue=${queue} kind=${kind} total=${widths.get(parentOf(queue.name)).get(kind)} />`)}</div>
         ${figures.map(([field]) => html`
           <div role="cell" data-field=${field} class="number lines ${field === "used" ? "" : "muted"}">
             ${kinds.map((kind) => figure(queue, field, kind)).join("\n")}
@@ -118,9 +128,9 @@ export class QueueTree extends Component {
           <div role="table" aria-label="Queues" class="tree ${brief ? "brief" : ""}">
             <div role="row" class="head">
               <div role="columnheader" class="name"><span class="fold"></span>Queue</div>
-              <div role="columnheader" class="number">Apps</div>
-              <div role="columnheader" class="number">Resource</div>
-              <div role="columnheader">Part of the cluster</div>
+              <div role="columnheader" class="number on-wide">Apps</div>
+              <div role="columnheader" class="number"><span class="unseen">Resource</span></div>
+              <div role="columnheader">${queues.length > UNFOLDED_ROWS ? "Among siblings" : "Of the cluster"}</div>
               ${figures.map(([, heading]) => html`<div role="columnheader" class="number">${heading}</div>`)}
             </div>
             ${rows.slice(0, most).map(row)}

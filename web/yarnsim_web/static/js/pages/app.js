@@ -99,7 +99,7 @@ function redraw() {
     <header class="heading">
       <a class="crumb" href="${path}?tab=apps">${crumb}</a>
       <h1>${view.name}</h1>
-      ${story && html`<${Pill} state=${story.answer.outlook} /><span class="muted">of ${story.answer.user}, in ${story.answer.queue}</span>`}
+      ${story && html`<${Pill} state=${story.answer.outlook} /><span class="muted">submitted by ${story.answer.user} to ${story.answer.queue}</span>`}
     </header>
     ${problem ? html`<p class="banner error" role="alert">${problem}</p>`
       : story ? html`<${Story} story=${story} />` : html`<div class="card"><${Empty}>Replaying the run to find out…<//></div>`}`);

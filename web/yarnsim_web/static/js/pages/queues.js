@@ -16,7 +16,7 @@ function formOf(fields) {
 }
 
 const tryEdit = () =>
-  openDialog("trial", {}, async ({ source, workload }) => {
+  openDialog("trial", data.run ? { source: `run:${data.run.id}` } : {}, async ({ source = "example:", workload }) => {
     const work = workload.name ? { workload } : Object.fromEntries([source.split(/:(.*)/, 2)]);
     const [saved, edited] = await post("/queue-file/trial", formOf({ ...work, text: await session.settledText() }));
     location.assign(`/compare/${saved.id}/${edited.id}`);

@@ -33,9 +33,11 @@ export function Apps({ scene }) {
         <input type="search" placeholder="App, user or queue" aria-label="Find an app" value=${view.search}
           onInput=${({ target }) => look({ search: target.value, offset: 0 })} />
         <span class="spacer"></span>
-        ${total > 0 && html`<span class="muted">${count(Math.min(offset + 1, total))}–${count(offset + apps.length)} of ${count(total)}</span>`}
-        <${IconButton} icon="left" label="Newer apps" disabled=${!offset} onClick=${() => look({ offset: Math.max(offset - APPS_PER_PAGE, 0) })} />
-        <${IconButton} icon="right" label="Older apps" disabled=${offset + APPS_PER_PAGE >= total} onClick=${() => look({ offset: offset + APPS_PER_PAGE })} />
+        <span class="together">
+          ${total > 0 && html`<span class="muted">${count(Math.min(offset + 1, total))}–${count(offset + apps.length)} of ${count(total)}</span>`}
+          <${IconButton} icon="left" label="Newer apps" disabled=${!offset} onClick=${() => look({ offset: Math.max(offset - APPS_PER_PAGE, 0) })} />
+          <${IconButton} icon="right" label="Older apps" disabled=${offset + APPS_PER_PAGE >= total} onClick=${() => look({ offset: offset + APPS_PER_PAGE })} />
+        </span>
       </header>
       ${apps.length
         ? html`<${Table} id="apps" columns=${columns} rows=${apps} rowKey=${({ app }) => `${app.submitted} ${app.name}`} />`

@@ -21,6 +21,7 @@ function submitJob() {
 
 export function Heading() {
   const { run } = data;
+  const forkAt = view.t ?? (run.status === "finished" ? 0 : null); // from its end there would be nothing left to play
   return html`
     <header class="heading">
       <h1>${run.name}</h1>
@@ -30,14 +31,14 @@ export function Heading() {
       <span class="spacer"></span>
       ${run.is_open && html`
         <button disabled=${!session.canSteer() || !data.queues} onClick=${submitJob}><${Icon} name="plus" />Job</button>
-        <a class="button" href="/queues?run=${run.id}"><${Icon} name="edit" />Queues</a>`}
-      <button disabled=${!run.revision} title="A new run that carries on from the moment shown" onClick=${() => session.fork(view.t, true)}>
-        <${Icon} name="fork" />Fork
+        <a class="button" href="/queues?run=${run.id}"><${Icon} name="tree" /><span class="caption">Queues</span></a>`}
+      <button disabled=${!run.revision} title="A new run that carries on from ${forkAt === 0 ? "the start" : "the moment shown"}" onClick=${() => session.fork(forkAt, true)}>
+        <${Icon} name="fork" /><span class="caption">Fork</span>
       </button>
       <a class="button" download href=${withQuery(`/api${session.path}/script`, { t: view.t })} title="Download what has happened, as a script that replays exactly">
-        <${Icon} name="download" /><span class="on-wide">Script</span>
+        <${Icon} name="download" /><span class="caption">Script</span>
       </a>
-      <span class="row">
+      <span class="together">
         <${IconButton} icon="edit" label="Rename" onClick=${() => renameRun(run, session.refresh)} />
         ${run.is_open && html`<${IconButton} icon="stop" label="Cancel the run" onClick=${session.cancel} />`}
         <${IconButton} icon="trash" label="Delete" onClick=${() => confirmDeletion(session.path, run.name, () => location.assign("/runs"))} />

@@ -11,10 +11,10 @@ export const SummaryTiles = ({ summary }) => html`
   <div class="tiles">
     <${Tile} label="Tradeoff" value=${summary.tradeoff.toFixed(2)}><small>Fork the run to change it</small><//>
     <${Tile} label="Finished" value=${count(summary.finished)}><small>of ${plural(summary.apps, "app")}</small><//>
-    <${Tile} label="Makespan" value=${seconds(summary.makespan_s)}><small>first submission to last finish</small><//>
+    <${Tile} label="Makespan" value=${seconds(summary.makespan_s)}><small>to the last finish</small><//>
     ${Object.entries(summary.utilization).map(([kind, part]) => html`<${Tile} label="Mean use of ${kind}" value=${percent(part)} />`)}
     <${Tile} label="Containers" value=${count(summary.containers)}><small>${count(summary.preempted)} preempted</small><//>
-    <${Tile} label="Cluster" value=${plural(summary.nodes, "node")}><small>${resources(summary.capacity)}</small><//>
+    <${Tile} label="Nodes" value=${count(summary.nodes)}><small>${resources(summary.capacity)}</small><//>
   </div>`;
 
 export function Summary({ scene }) {
