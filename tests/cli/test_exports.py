@@ -60,6 +60,13 @@ def test_the_three_files_agree_with_each_other_and_with_the_summary():
     assert by_apps == pytest.approx(by_containers) == pytest.approx(by_queues, abs=1)
 
 
+def test_exported_apps_can_be_run_again():
+    export(PREEMPTING)
+    before = {row["app"]: float(row["memory_mb_seconds"]) for row in rows("apps.csv") if row["state"] == "finished"}
+    export(Path("out/apps.csv").read_text())
+    assert {row["app"]: float(row["memory_mb_seconds"]) for row in rows("apps.csv")} == pytest.approx(before, rel=0.1)
+
+
 def test_containers_that_outlast_a_script_have_no_end():
     steps = [
         {"op": "add_node", "node": "n", "resources": {"memory": 4096, "vcores": 4}},

@@ -32,6 +32,11 @@ def test_another_schedulers_queue_file_is_named(content, what):
     assert refusal(config_of, content).startswith(f"queues.yaml: this is {what}")
 
 
+def test_a_line_of_json_is_no_table():
+    script = '{"steps": [{"op": "submit", "app": "a", "queue": "q", "user": "u", "stages": []}]}'
+    assert load(script).kind == "script"
+
+
 def test_from_settles_a_doubt():
     text = "a,5,0,1,1,1\nb,9,0,1,1,1\n"
     assert "known format" in refusal(load, text)

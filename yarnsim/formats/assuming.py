@@ -14,13 +14,6 @@ M = TypeVar("M", bound=Struct)
 
 ByteSize = Annotated[int, Meta(ge=1, le=MAX_BYTES, extra={"unit": "bytes"})]
 
-_FORMATTERS: dict[str, Any] = {
-    "bandwidth": lambda amount: f"{units.format_bytes(amount)}/s",
-    "bytes": units.format_bytes,
-    "duration": units.format_duration,
-    "resources": units.format_resources,
-}
-
 
 def read_mapping(assume: Mapping[str, object], model: type[M]) -> M:
     if not assume:
@@ -56,7 +49,7 @@ def _written(value: Any, kind: types.Type) -> str:
         return f"[{', '.join(_written(item, kind) for item in value)}]"
     if not isinstance(value, Struct):
         unit = kind.extra["unit"] if isinstance(kind, types.Metadata) and kind.extra else ""
-        return str(value if isinstance(value, float) else _FORMATTERS.get(unit, str)(value))
+        return str(value if isinstance(value, float) else units.FORMATTERS.get(unit, str)(value))
     given = {name: getattr(value, name) for name in value.__struct_fields__}
     parts = {name: _written(part, kind) for name, part in given.items() if part not in (None, ())}
     tag = value.__struct_config__.tag

@@ -20,7 +20,7 @@ from yarnsim.model.scenario import Scenario, StepError, resource_types_of
 from yarnsim.model.steps import AddNode, AnyStep, Reload, SetTradeoff, Step, Submit
 
 if TYPE_CHECKING:  # a script has no need to import it
-    from yarnsim.model.workload import NodeGroup, Workload
+    from yarnsim.model.workload import Job, NodeGroup, Workload
 
 
 class LoadedScenario(Struct, frozen=True, kw_only=True):
@@ -45,7 +45,9 @@ def load_scenario(name: str, resolver: Resolver, options: RunOptions | None = No
     kind, contents = assembly.read()
     if isinstance(contents, Script):
         return assembly.from_script(contents)
-    return assembly.from_workload(*assembly.settle(contents), kind, contents.other_lines)
+    settled, other_lines = assembly.settle(contents), contents.other_lines
+    del contents  # so that each job is freed as it becomes a step
+    return assembly.from_workload(*settled, kind, other_lines)
 
 
 def load_workload(name: str, resolver: Resolver, options: RunOptions) -> LoadedWorkload:
@@ -54,11 +56,11 @@ def load_workload(name: str, resolver: Resolver, options: RunOptions) -> LoadedW
     _, contents = assembly.read()
     if isinstance(contents, Script):
         raise InputError("this is a script, which has steps and no jobs", Location(name))
-    workload, loaded = assembly.settle(contents)
+    workload, jobs, loaded = assembly.settle(contents)
     config = loaded.config if options.tradeoff is None else replace(loaded.config, tradeoff=options.tradeoff)
     is_usual = not (assembly.queues_name or contents.queues or contents.settings or options.site)
     return LoadedWorkload(
-        workload=workload,
+        workload=replace(workload, jobs=tuple(jobs)),
         queues=None if is_usual and options.tradeoff is None else config,
         assumptions=tuple(assembly.assumptions),
         notes=(*loaded.notes, *assembly.notes),
@@ -118,8 +120,8 @@ class _Assembly:
             nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
         return self._finish("script", loaded, nodes, steps, lambda index: script.line_of(replaced + index))
 
-    def settle(self, trace: Trace) -> tuple["Workload", LoadedConfig]:
-        """The workload with all that the run's options and its own generators make of it, and its queues."""
+    def settle(self, trace: Trace) -> tuple["Workload", list["Job"], LoadedConfig]:
+        """The workload apart from its jobs; those, as its generators and the options make them; and its queues."""
         from yarnsim.formats.clusters import choose_cluster
         from yarnsim.formats.settling import all_jobs, describe_placing, reshaped
         from yarnsim.formats.suiting import suitable_config
@@ -143,15 +145,20 @@ class _Assembly:
             self.assumptions += describe_placing(jobs, leaves or ())
         if options.seed is None and not own.seed:
             self.assumptions.append("seed 0 for heartbeat phases and all that is drawn (--seed)")
-        return replace(own, seed=self.seed, cluster=cluster, jobs=tuple(jobs), generators=(), window=window), loaded
+        return replace(own, seed=self.seed, cluster=cluster, jobs=(), generators=(), window=window), jobs, loaded
 
     def from_workload(
-        self, workload: "Workload", loaded: LoadedConfig, kind: str, other_lines: dict[tuple[str, ...], int]
+        self,
+        workload: "Workload",
+        jobs: list["Job"],
+        loaded: LoadedConfig,
+        kind: str,
+        other_lines: dict[tuple[str, ...], int],
     ) -> LoadedScenario:
         from yarnsim.model.generating import job_steps, node_steps
         from yarnsim.model.happenings import happenings
 
-        options, cluster, jobs, lines = self.options, workload.cluster, workload.jobs, self.lines
+        options, cluster, lines = self.options, workload.cluster, self.lines
         leaves = tuple(loaded.config.leaves())
         try:
             nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)

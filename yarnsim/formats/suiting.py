@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from heapq import heappop, heappush
 from math import ceil
+from operator import attrgetter
 from typing import Any, Final
 
 from yarnsim.model.jobs import Stage
@@ -39,8 +40,9 @@ def suitable_count(jobs: Sequence[Job], node: dict[str, int]) -> tuple[int, str]
     """As many nodes as the jobs keep TARGET_LOAD busy, with room for each queue's AMs; and which load decided."""
     work: Counter[str] = Counter()
     first, last = min((job.submit for job in jobs), default=0), 0
-    changes: list[tuple[int, float]] = []  # in the nodes that were in use, as far as that is recorded
-    for job in jobs:
+    running: list[tuple[int, float]] = []  # a heap of recorded jobs: when each ends, and how many nodes it fills
+    in_use = peak = 0.0
+    for job in sorted(jobs, key=attrgetter("submit")):
         recorded = job.recorded.completion if job.recorded else None
         length = recorded or sum(map(_longest_task, job.stages))
         last = max(last, job.submit + length)
@@ -48,8 +50,12 @@ def suitable_count(jobs: Sequence[Job], node: dict[str, int]) -> tuple[int, str]
         for kind, amount in own.items():
             work[kind] += amount
         if recorded:
-            in_use = max(own.get(kind, 0) / amount for kind, amount in node.items() if amount) / recorded
-            changes += ((job.submit, in_use), (job.submit + recorded, -in_use))
+            while running and running[0][0] <= job.submit:
+                in_use -= heappop(running)[1]
+            filled = max([own.get(kind, 0) / amount for kind, amount in node.items() if amount]) / recorded
+            heappush(running, (job.submit + recorded, filled))
+            in_use += filled
+            peak = max(peak, in_use / TARGET_LOAD)
     queues = len({job.queue for job in jobs})
     am = largest(job.am for job in jobs if job.am)
     mean = max(
@@ -57,8 +63,6 @@ def suitable_count(jobs: Sequence[Job], node: dict[str, int]) -> tuple[int, str]
         for kind, amount in node.items()
         if amount
     )
-    changes.sort()
-    peak = max(accumulate(change for _, change in changes), default=0) / TARGET_LOAD
     return min(max(ceil(max(mean, peak)), _LEAST_NODES), MAX_NODES), "recorded peak" if peak > mean else "mean load"
 
 

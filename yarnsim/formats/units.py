@@ -1,9 +1,9 @@
 """Quantities as people write them. Each parser raises ValueError, and reads back exactly what its formatter wrote."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
-from typing import Final
+from typing import Any, Final
 
 from yarnsim.model.limits import MAX_AMOUNT
 from yarnsim.model.values import EVERY_TYPE, MEMORY, VCORES, Quota
@@ -231,3 +231,13 @@ def _labelled(kind: str, amount: str) -> str:
         return amount
     misleads = _TYPE_WORDS.get(kind.lower(), kind) != kind or kind.lower() in _BYTES
     return f"{kind}={amount}" if misleads or not re.fullmatch(_TYPE_NAME, kind) else f"{amount} {kind}"
+
+
+# By the model's names for its units.
+FORMATTERS: Final[dict[str, Callable[[Any], str]]] = {
+    "bandwidth": lambda amount: f"{format_bytes(amount)}/s",
+    "bytes": format_bytes,
+    "duration": format_duration,
+    "rate": lambda rate: f"{Decimal(str(rate)):f}/h",
+    "resources": format_resources,
+}

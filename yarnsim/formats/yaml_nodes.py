@@ -73,7 +73,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, name: str) -> Inp
     for number, text in enumerate(content.splitlines()[:line], start=1):
         if number == line and text.lstrip(b" ").startswith(b"\t"):
             cause = "YAML is indented with spaces, and this line has a tab"
-        elif number >= line - 1 and "\N{NO-BREAK SPACE}".encode() in text.partition(b"#")[0]:
+        elif (b"" if number >= line - 1 else b":") + "\N{NO-BREAK SPACE}".encode() in text.partition(b"#")[0]:
             cause = f"not valid YAML: line {number} has a no-break space, where a plain one is needed"
     return UnreadableError(cause, Location(name, line))
 

@@ -1,7 +1,5 @@
 """Any part of the model as YAML: only what differs from the defaults, in the units that people write."""
 
-from collections.abc import Callable
-from decimal import Decimal
 from functools import cache
 from typing import Any, Final, get_args
 
@@ -10,16 +8,10 @@ import yaml
 from msgspec import Meta, Struct
 from msgspec.structs import fields, replace
 
-from yarnsim.formats.units import format_bytes, format_duration, format_quota, format_resources
+from yarnsim.formats.units import FORMATTERS, format_quota, format_resources
 from yarnsim.model.values import Quota
 
 _PLACES: Final = {"name": -1, "stages": 1, "jobs": 1}  # a name comes first, and long lists last
-_FORMATTERS: Final[dict[str | None, Callable[[Any], str]]] = {
-    "duration": format_duration,
-    "bytes": format_bytes,
-    "bandwidth": lambda amount: f"{format_bytes(amount)}/s",
-    "rate": lambda rate: f"{Decimal(str(rate)):f}/h",
-}
 
 
 def write_yaml(value: object, *, is_dense: bool = False) -> str:
@@ -76,8 +68,8 @@ def _plain(value: Any, unit: str | None) -> Any:
         return {key: _plain(each, unit) for key, each in value.items()}
     if isinstance(value, tuple):
         return [_plain(each, unit) for each in value]
-    if isinstance(value, int | float) and unit in _FORMATTERS:
-        return _FORMATTERS[unit](value)
+    if isinstance(value, int | float) and unit is not None and unit in FORMATTERS:
+        return FORMATTERS[unit](value)
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return int(value)
     return value

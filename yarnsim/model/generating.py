@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from heapq import merge
 from itertools import count, islice
 from operator import attrgetter, itemgetter
 from typing import Any, Final
@@ -153,16 +154,19 @@ def node_steps(cluster: tuple[NodeGroup, ...], heartbeat_interval: int, seed: in
 
 
 def job_steps(
-    jobs: Iterable[Job], leaves: tuple[str, ...], seed: int, others: Iterable[tuple[int, AnyStep]] = ()
+    jobs: list[Job], leaves: tuple[str, ...], seed: int, others: Iterable[tuple[int, AnyStep]] = ()
 ) -> list[AnyStep]:
     """Submits each job at its time, after the other steps of that time, and then runs to the end.
 
-    A job without a queue goes to one of `leaves`.
+    A job without a queue goes to one of `leaves`. `jobs` is emptied on the way, as millions are too many to hold twice.
     """
-    timed = [*others, *((job.submit, _submit(job, leaves, seed)) for job in jobs)]
+    jobs.sort(key=attrgetter("submit"))
+    jobs.reverse()
+    drained = (jobs.pop() for _ in range(len(jobs)))
+    submissions = ((job.submit, _submit(job, leaves, seed)) for job in drained)
     steps: list[AnyStep] = []
     now = 0
-    for time, step in sorted(timed, key=itemgetter(0)):
+    for time, step in merge(sorted(others, key=itemgetter(0)), submissions, key=itemgetter(0)):
         if time > now:
             now = time
             steps.append(Run(until=now))

@@ -15,11 +15,18 @@ from yarnsim.model.values import WATTS, Bytes, Count, Int32, Milliseconds, Name,
 Watts = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
 
 
+class _Empty(dict[str, int]):
+    """A default that all stages share: msgspec would make each of a million its own plain dict."""
+
+
+_NOTHING: Final = _Empty()
+
+
 class TaskTraits(Record, frozen=True, kw_only=True):
     """The fields of a stage for which its master must follow each task. A generator's stages share them."""
 
-    receives: dict[Name, Bytes] = {}  # what each task reads from earlier stages, which it therefore waits for
-    duration_on: dict[Name, Milliseconds] = {}  # by node or node class, in place of `duration` / the node's speed
+    receives: dict[Name, Bytes] = _NOTHING  # what each task reads from earlier stages, which it therefore waits for
+    duration_on: dict[Name, Milliseconds] = _NOTHING  # by node or node class, in place of `duration` / its speed
     runs_on: tuple[Name, ...] = ()  # the only nodes or node classes that can run it; empty: all
     affinity: Affinity | None = None
     inputs: tuple[Name, ...] = ()  # datasets that each task reads whole
@@ -35,7 +42,7 @@ _task_traits: Final = attrgetter(*TaskTraits.__struct_fields__)
 _NO_TASK_TRAITS: Final = _task_traits(TaskTraits())
 
 
-class Stage(TaskTraits, frozen=True, kw_only=True):
+class Stage(TaskTraits, frozen=True, kw_only=True, gc=False):
     """A group of like tasks. A job's stages form a DAG, by default the chain in which they are listed."""
 
     name: Name | None = None

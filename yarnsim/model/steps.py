@@ -59,7 +59,7 @@ class SetNetwork(Step, Network, frozen=True, kw_only=True, tag="network"):
     """Holds for the transfers that begin from now on."""
 
 
-class Submit(Step, Behaviour, frozen=True, kw_only=True, tag="submit"):
+class Submit(Step, Behaviour, frozen=True, kw_only=True, tag="submit", gc=False):
     app: Name
     user: Name = "user"
     groups: tuple[str, ...] | None = None  # None: the user's name. A user keeps the groups first given.
@@ -99,7 +99,7 @@ class Advance(Step, frozen=True, kw_only=True, tag="advance"):
     until: Milliseconds
 
 
-class Run(Step, frozen=True, kw_only=True, tag="run"):
+class Run(Step, frozen=True, kw_only=True, tag="run", gc=False):
     """Moves the clock with heartbeats and updates."""
 
     until: Milliseconds | None = None  # None: until nothing more can happen

@@ -37,7 +37,7 @@ class NodeGroup(NodeTraits, frozen=True, kw_only=True):
             raise ValueError("a node cannot have a negative amount of a resource")
 
 
-class Job(Behaviour, frozen=True, kw_only=True):
+class Job(Behaviour, frozen=True, kw_only=True, gc=False):
     name: Name
     submit: Milliseconds = 0
     queue: Name | None = "default"  # None: the trace does not say, so any leaf will do

@@ -29,8 +29,8 @@ _NAMES: Final = {
     "am_vcores": "amvcores amcores",
     "stage": "stage stagename",
     "after": "after dependson parents",
-    "memory_seconds": "memoryseconds mbseconds",
-    "vcore_seconds": "vcoreseconds",
+    "memory_seconds": "memoryseconds mbseconds memorymbseconds",
+    "vcore_seconds": "vcoreseconds vcoresseconds",
 }
 _BY_NAME: Final = {name: (column, rank) for column, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _SIZES: Final = ("memory", "am_memory")
@@ -111,7 +111,7 @@ class Row:
             return self._time(column, cell)
         if column.key in _SIZES:
             return self._megabytes(column, cell)
-        return ceil(self._table.number(cell, is_whole=column.key != "vcores"))
+        return ceil(self._table.number(cell, is_whole=column.key in ("tasks", "gpu")))
 
     def _time(self, column: Column, cell: str) -> int:
         if cell.isdigit() or (is_numeral(cell) and not re.fullmatch(r"[0-9]+\.[0-9]{1,2}\.[0-9]+", cell)):

@@ -1,6 +1,8 @@
 """A plain table of jobs, as a spreadsheet saves it. A row is a job or, with a `stage` column, one of its stages."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain, islice
 from sys import intern
 from typing import Final
 
@@ -43,11 +45,11 @@ def read(source: Input) -> Trace:
     mapping = read_mapping(source.assume, TableMapping)
     with Collector(source) as jobs:
         table = Table(jobs, _is_header, "a header with columns such as job, submit, queue, tasks, memory and duration")
-        columns = _columns(jobs, table.start.cells)
+        columns, rows = _columns_and_rows(jobs, table)
         row = Row(table, columns, mapping.dates)
-        has_usage = "memory_seconds" in columns and "duration" not in columns
+        has_usage = "memory_seconds" in columns and "memory" not in columns
         staged: dict[str, _Staged] = {}
-        for cells in table.rows():
+        for cells in rows:
             if len(cells) > len(table.start.cells) and table.start.separator in (",", " "):
                 raise ValueError("there are more cells than columns; does one hold the separator, without quotes?")
             row.cells = cells
@@ -73,7 +75,22 @@ def read(source: Input) -> Trace:
 
 def _is_header(cells: Cells) -> bool:
     keys = match_columns(cells)[0].keys()
-    return len(keys) >= min(3, len(cells)) and 2 * len(keys) > min(len(cells), 8) and not any(map(is_numeral, cells))
+    is_timed = len(keys) >= 2 and not keys.isdisjoint(("duration", "finish"))
+    return (is_timed or len(keys) >= 3) and not any(map(is_numeral, cells))
+
+
+def _columns_and_rows(jobs: Collector, table: Table) -> tuple[dict[str, Column], Iterator[Cells]]:
+    """A row of units under the header belongs to it."""
+    rows, titles = table.rows(), table.start.cells
+    first = list(islice(rows, 1))
+    if first and not re.search("[0-9]", "".join(first[0])):
+        joined = [f"{title} {unit}" for title, unit in zip(titles, first[0], strict=False)]
+        if with_units := {each.position: each.title for each in match_columns(joined)[0].values() if each.unit}:
+            titles, first = [with_units.get(position, title) for position, title in enumerate(titles)], []
+    line, jobs.line = jobs.line, table.start.line
+    columns = _columns(jobs, titles)
+    jobs.line = line
+    return columns, chain(first, rows)
 
 
 def _columns(jobs: Collector, titles: Cells) -> dict[str, Column]:
@@ -157,6 +174,8 @@ def _add_staged(jobs: Collector, staged: _Staged) -> None:
 def _add_usage(jobs: Collector, row: Row) -> None:
     """A row of the ResourceManager's records, as in a dump that was flattened."""
     submit, finish = row.value("submit"), row.value("finish")
+    if submit is not None and not finish and (duration := row.value("duration")):
+        finish = submit + duration
     if submit is None or not finish:
         jobs.tally("skipped a row with no submit time or no finish")
         return

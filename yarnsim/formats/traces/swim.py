@@ -3,6 +3,7 @@
 They hold no tasks, durations, users or queues, so SwimMapping says how bytes become tasks.
 """
 
+from decimal import Decimal
 from itertools import pairwise
 from typing import Annotated, Final
 
@@ -12,6 +13,7 @@ from yarnsim.formats.assuming import ByteSize, describe_mapping, read_mapping
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
 from yarnsim.formats.traces.tables import Cells, Table, find_start, is_numeral, split
+from yarnsim.formats.units import is_number, parse_number
 from yarnsim.model.draws import Drawn, Uniform, draw
 from yarnsim.model.jobs import Stage
 from yarnsim.model.limits import MAX_JOBS
@@ -42,7 +44,8 @@ def recognises(head: bytes) -> bool:
         return start is not None
     lines = head.decode(errors="replace").splitlines()[start.line - 1 : start.line + 50]
     rows = filter(_is_job, (split(line, start.separator)[start.margin :] for line in lines))
-    times = [(0, 0), *((int(row[1]), int(row[2])) for row in rows if row[1].isdecimal() and row[2].isdecimal())]
+    numbers = (list(map(parse_number, row[1:3])) for row in rows if all(map(is_number, row[1:3])))
+    times = [[Decimal(), Decimal()], *numbers]
     return any(later - earlier == gap for (earlier, _), (later, gap) in pairwise(times))
 
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from typing import Final
 
 from msgspec import Struct
@@ -43,10 +43,12 @@ def is_numeral(cell: str) -> bool:
 
 
 def find_start(head: bytes, fits: Callable[[Cells], bool]) -> Start | None:
-    """The first row that fits, under any separator."""
-    lines = io.StringIO(head.decode("utf-8-sig", "replace"), newline="")
-    for number, line in enumerate(islice(lines, _HEAD_LINES), start=1):
-        for separator in _SEPARATORS:
+    """The first row that fits, under any separator. JSON has commas too, but is no table."""
+    if re.match(rb"\s*(?:\{|\[\s*\{)", head):
+        return None
+    lines = list(islice(io.StringIO(head.decode("utf-8-sig", "replace"), newline=""), _HEAD_LINES))
+    for separators in (_SEPARATORS.strip(" "), " "):  # spaces last: a title may have the words of a header
+        for (number, line), separator in product(enumerate(lines, start=1), separators):
             cells = split(line, separator)
             margin = next((column for column, cell in enumerate(cells) if cell), 0)
             if len(cells) > 1 and fits(cells[margin:]):

@@ -8,6 +8,7 @@ from sys import intern
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from yarnsim.formats.assuming import ByteSize, describe_mapping
 from yarnsim.formats.traces.collecting import Collector
@@ -65,8 +66,10 @@ def add_app(jobs: Collector, app: AppUsage, mapping: UsageMapping) -> None:
     # An app that used less than an AM would have is taken to have waited for the rest of the time.
     span = max(min(span, round(am_time)), 1)
     waves = min(ceil(span / mapping.task_duration), _MOST_WAVES) if app.kind.upper() in _WITH_SHORT_TASKS else 1
-    shares = ((am, am_time - (0 if app.is_unmanaged else span)), (other, other_time))
-    stages = [stage for size, time in shares if time >= waves for stage in _chain(size, time, span, waves)]
+    stages: list[Stage] = []
+    for size, time in ((am, am_time - (0 if app.is_unmanaged else span)), (other, other_time)):
+        if time >= waves:
+            stages += _chain(size, time, span, waves, fills_span=not stages)
     jobs.add(
         Job(
             name=app.name,
@@ -97,10 +100,10 @@ def _sizes(jobs: Collector, app: AppUsage, step: int) -> list[tuple[dict[str, in
     return list(zip(sizes, (total - of_larger, of_larger), strict=True))
 
 
-def _chain(size: dict[str, int], time: float, span: int, waves: int) -> list[Stage]:
-    """Waves of containers that take `time` in all, and end when the span does."""
+def _chain(size: dict[str, int], time: float, span: int, waves: int, *, fills_span: bool) -> list[Stage]:
+    """Waves of containers that take `time` in all. One chain must last for the whole span, as the AM did."""
     count = ceil(time / span * _NEARLY)
     duration = round(time / count / waves)
-    delay = max(span // waves - duration, 0)
+    delay = max(span // waves - duration, 0) if fills_span else 0
     first = Stage(count=count, resources=size, duration=duration, delay=delay, after=())
-    return [first, *[Stage(count=count, resources=size, duration=duration, delay=delay)] * (waves - 1)]
+    return [first, *[replace(first, after=None)] * (waves - 1)] if waves > 1 else [first]
