@@ -67,3 +67,18 @@ def test_the_manuals_python_runs(monkeypatch, capsys):
     monkeypatch.chdir(PROJECT)
     exec(snippets("workloads.md", "python")[0], {})
     assert capsys.readouterr().out.startswith("31.0 ")
+
+
+@pytest.mark.parametrize("position", [0, 1])
+def test_the_python_pages_programs_run(position, monkeypatch, capsys):
+    monkeypatch.chdir(PROJECT)
+    exec(snippets("python.md", "python")[position], {})
+    assert float(capsys.readouterr().out.split()[-1]) > 0
+
+
+@pytest.mark.parametrize("window", [None, "size: 4000, policy: max-min"])
+def test_the_window_page_has_the_examples_makespans(window, tmp_path):
+    text = (EXAMPLES / "window.yaml").read_text()
+    (tmp_path / "w.yaml").write_text(text if window else re.sub(r".*window: \{.*\n", "", text))
+    row = f"| {f'`{window}`' if window else 'none'} | {yarnsim.run(tmp_path / 'w.yaml').makespan_s:,.0f} s |"
+    assert row in (PROJECT / "docs/window.md").read_text()
