@@ -53,7 +53,7 @@ def release(scheduler: Scheduler, container: Container) -> None:
     app, amounts = container.app, container.size.amounts
     container.detach()
     _charge(scheduler, container, -1)
-    app.leaf.accrue_use(amounts, scheduler.now - container.since)
+    app.leaf.used_area.accrue(amounts, scheduler.now - container.since)
     app.used_area.accrue(amounts, scheduler.now - container.since)
     if container.is_warned:
         add(app.warned, amounts, -1)

@@ -2,9 +2,11 @@
 
 from mypy_extensions import i64
 
+from yarnsim.scheduler.amounts import fits
 from yarnsim.scheduler.entities import App, Node
 from yarnsim.scheduler.gates import admits, am_share
 from yarnsim.scheduler.locality import count_opportunity, nearness, next_level
+from yarnsim.scheduler.masks import is_large
 from yarnsim.scheduler.requests import ANYWHERE, NOWHERE, Request
 from yarnsim.scheduler.state import Scheduler
 
@@ -31,4 +33,13 @@ def consider(scheduler: Scheduler, app: App, request: Request, node: Node, in_ea
     level = next_level(scheduler, request)
     if in_earnest:
         count_opportunity(scheduler, app, request, level)
+        if _is_in_vain(app, request, node):
+            return NOWHERE
     return nearness(request, node, level)
+
+
+def _is_in_vain(app: App, request: Request, node: Node) -> bool:
+    """On a full node most opportunities are only counted, and looking up the request's places would be most of that."""
+    if request.other_sizes != 0 or request is not app.requests[-1] or fits(request.size.amounts, node.free):
+        return False
+    return not (is_large(app, request.size) and app.is_starved())

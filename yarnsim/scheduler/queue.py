@@ -2,12 +2,11 @@
 
 from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.values import Quota
-from yarnsim.scheduler.amounts import Amounts, filled, kinds
+from yarnsim.scheduler.amounts import Area, filled
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.lineup import Lineup
 from yarnsim.scheduler.policies import Policy
@@ -57,9 +56,9 @@ class Queue(Contender):
         self.last_at_min_share = now
         self.has_spread_gap = False  # until then none of its apps can lack a minimum share
 
-        # Amount x milliseconds: of a leaf's ended containers, and of the fair share until it last changed.
-        self.used_area = vec[float]([0.0] * types)
-        self.fair_share_area = vec[float]([0.0] * types)
+        # Of a leaf's ended containers, and of the fair share until it last changed.
+        self.used_area = Area(types)
+        self.fair_share_area = Area(types)
         self.fair_share_since = now
 
         # What packing found here, valid during one search.
@@ -78,6 +77,7 @@ class Queue(Contender):
             found.extend(child.subtree())
         return found
 
-    def accrue_use(self, amounts: Amounts, milliseconds: i64) -> None:
-        for kind in range(kinds(amounts)):
-            self.used_area[kind] += float(amounts[kind]) * float(milliseconds)
+    def settle_fair_share_area(self, now: i64) -> None:
+        """Before its fair share changes."""
+        self.fair_share_area.accrue(self.fair_share, now - self.fair_share_since)
+        self.fair_share_since = now

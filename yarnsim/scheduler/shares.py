@@ -26,7 +26,7 @@ def update_fair_shares(scheduler: Scheduler) -> None:
     if not root.stale_shares_below:
         return
     if not equal(root.fair_share, scheduler.capacity):
-        accrue_fair_share(root, scheduler.now)
+        root.settle_fair_share_area(scheduler.now)
         copy(root.fair_share, scheduler.capacity)
     _update_below(scheduler, root)
 
@@ -39,22 +39,14 @@ def update_steady_shares(scheduler: Scheduler) -> None:
     copy(scheduler.root.steady_share, scheduler.capacity)
     for queue in scheduler.root.subtree():
         if not queue.is_leaf:
-            _divide(queue, True)
-
-
-def accrue_fair_share(queue: Queue, now: i64) -> None:
-    for kind in range(kinds(queue.fair_share)):
-        queue.fair_share_area[kind] += float(queue.fair_share[kind]) * float(now - queue.fair_share_since)
-    queue.fair_share_since = now
+            _divide(queue, True, scheduler.now)
 
 
 def _update_below(scheduler: Scheduler, queue: Queue) -> None:
     if queue.shares_are_stale and queue.is_leaf:
         _share_among_apps(scheduler, queue)
     elif queue.shares_are_stale:
-        for child in queue.children:
-            accrue_fair_share(child, scheduler.now)
-        _divide(queue, False)
+        _divide(queue, False, scheduler.now)
     queue.shares_are_stale = queue.stale_shares_below = False
     for child in queue.children:
         if child.shares_are_stale or child.stale_shares_below:
@@ -66,7 +58,7 @@ def _share_among_apps(scheduler: Scheduler, leaf: Queue) -> None:
     if len(apps) == 0:
         return
     if policy.has_shares:
-        _divide(leaf, False)
+        _divide(leaf, False, scheduler.now)
     else:
         # The earliest app gets the whole share, and the others keep whatever they had.
         earliest = apps[0]
@@ -80,7 +72,7 @@ def _share_among_apps(scheduler: Scheduler, leaf: Queue) -> None:
     refresh_leaf(scheduler, leaf)
 
 
-def _divide(queue: Queue, steady: bool) -> None:
+def _divide(queue: Queue, steady: bool, now: i64) -> None:
     """Under `fair` only memory is divided: the other types keep their old values, normally zero."""
     children = queue.lineup.everyone
     whole = _share_of(queue, steady)
@@ -102,6 +94,7 @@ def _divide(queue: Queue, steady: bool) -> None:
                 share = int(share_at(rate, child.weight, float(child.min_share[kind]), float(child.max_share[kind])))
             shares = _share_of(child, steady)
             if shares[kind] != share and not steady and isinstance(child, Queue):
+                child.settle_fair_share_area(now)
                 child.shares_are_stale = True
             shares[kind] = share
 

@@ -117,7 +117,7 @@ def _leave_runnable(scheduler: Scheduler, app: App) -> None:
 
 def _transfer(scheduler: Scheduler, app: App, target: Queue) -> None:
     for container in app.running():
-        app.leaf.accrue_use(container.size.amounts, scheduler.now - container.since)
+        app.leaf.used_area.accrue(container.size.amounts, scheduler.now - container.since)
         app.used_area.accrue(container.size.amounts, scheduler.now - container.since)
         container.since = scheduler.now
     charge_queues(scheduler, app.leaf, app.usage, -1)

@@ -17,7 +17,7 @@ from yarnsim.model.states import (
     TaskTotals,
     Totals,
 )
-from yarnsim.scheduler.amounts import Amounts, add, by_name, clone, filled
+from yarnsim.scheduler.amounts import Amounts, Area, add, by_name, clone, filled
 from yarnsim.scheduler.arithmetic import java_order
 from yarnsim.scheduler.cluster import absorb_resize
 from yarnsim.scheduler.entities import App, Node
@@ -174,7 +174,7 @@ def _with_retiring(names: tuple[str, ...], node: Node, amounts: Amounts) -> dict
 
 def _describe_queue(scheduler: Scheduler, queue: Queue, states: dict[str, QueueState]) -> QueueState:
     names = scheduler.resource_types
-    used_area = {names[kind]: queue.used_area[kind] for kind in range(len(names))}
+    used_area = queue.used_area.by_name(names)
     reserved, am_used = filled(len(names), 0), by_name(names, queue.am_usage)
     containers, reservations, waiting, starved = 0, 0, len(queue.waiting), False
     for app in queue.lineup.everyone:
@@ -298,6 +298,8 @@ def _bounded(names: tuple[str, ...], amounts: Amounts) -> dict[str, int]:
     return {name: amount for name, amount in by_name(names, amounts).items() if amount < UNLIMITED}
 
 
-def _area(scheduler: Scheduler, settled: vec[float], amounts: Amounts, since: i64) -> dict[str, float]:
+def _area(scheduler: Scheduler, settled: Area, amounts: Amounts, since: i64) -> dict[str, float]:
     names, elapsed = scheduler.resource_types, float(scheduler.now - since)
-    return {names[kind]: settled[kind] + float(amounts[kind]) * elapsed for kind in range(len(names))}
+    return {
+        name: area + float(amounts[kind]) * elapsed for kind, (name, area) in enumerate(settled.by_name(names).items())
+    }

@@ -3,7 +3,6 @@
 from collections import deque
 from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
@@ -12,7 +11,7 @@ from yarnsim.model.states import Totals
 from yarnsim.model.steps import AddNode, Reload
 from yarnsim.scheduler import cluster
 from yarnsim.scheduler.allocation import kill, recycle, release
-from yarnsim.scheduler.amounts import from_names
+from yarnsim.scheduler.amounts import Area, from_names
 from yarnsim.scheduler.asks import Refusal
 from yarnsim.scheduler.catalogue import is_pure
 from yarnsim.scheduler.entities import App, Container, Node
@@ -44,7 +43,7 @@ class Simulation:
         self.apps = Applications(scheduler, self.journal, self.wheel)
         self.updater = Updater(scheduler)
         self.elasticity = Elasticity()
-        self.capacity_area = vec[float]([0.0] * len(resource_types))  # amount x milliseconds, until `resized_at`
+        self.capacity_area = Area(len(resource_types))  # until `resized_at`
         self.resized_at: i64 = 0
         self.marks: list[Totals] = []
         self.sampled_names: tuple[str, ...] = ()
@@ -239,7 +238,6 @@ class Simulation:
 
     def before_resize(self) -> None:
         scheduler = self.scheduler
-        for kind in range(len(scheduler.capacity)):
-            self.capacity_area[kind] += float(scheduler.capacity[kind]) * float(scheduler.now - self.resized_at)
+        self.capacity_area.accrue(scheduler.capacity, scheduler.now - self.resized_at)
         self.resized_at = scheduler.now
         self._rota = None
