@@ -21,6 +21,7 @@ COMMANDS: Final = (
     "compare",
     "sweep",
     "tune",
+    "plan",
     "serve",
     "convert",
     "import",

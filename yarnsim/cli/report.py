@@ -8,7 +8,7 @@ from yarnsim.analysis.rough import rough_duration, rough_memory
 from yarnsim.analysis.summary import Percentiles, Problem, QueueSummary, Summary
 from yarnsim.cli.against_recorded import against_recorded
 from yarnsim.cli.tables import printable, table
-from yarnsim.model.states import TaskTotals
+from yarnsim.model.states import PlanState, TaskTotals
 from yarnsim.model.values import MEMORY
 
 _HEADINGS: Final = (
@@ -17,12 +17,13 @@ _HEADINGS: Final = (
 )
 _PROBLEMS_SHOWN: Final = 12
 _PROFILES_SHOWN: Final = 8
+_PLANS_SHOWN: Final = 8
 
 
 def report(summary: Summary) -> str:
     sections = [
         _cluster(summary),
-        _outcome(summary) + _tasks(summary.tasks),
+        _outcome(summary) + _tasks(summary.tasks) + _plans(summary.plans),
         _queues(summary),
         against_recorded(summary),
         _problems(summary),
@@ -30,7 +31,7 @@ def report(summary: Summary) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def _labelled(label: str, text: str) -> str:
+def labelled(label: str, text: str) -> str:
     return click.style(f"{label:<13}", bold=True) + printable(text)
 
 
@@ -38,8 +39,8 @@ def _cluster(summary: Summary) -> list[str]:
     amounts = (rough_memory(n) if kind == MEMORY else f"{n:,} {kind}" for kind, n in summary.capacity.items())
     nodes = f"{summary.nodes:,} node{'s' * (summary.nodes != 1)}"
     return [
-        _labelled("Cluster", f"{nodes} with {', '.join(amounts)}; tradeoff {summary.tradeoff:g}"),
-        *(_labelled("Assumed" * (not index), text) for index, text in enumerate(summary.assumptions)),
+        labelled("Cluster", f"{nodes} with {', '.join(amounts)}; tradeoff {summary.tradeoff:g}"),
+        *(labelled("Assumed" * (not index), text) for index, text in enumerate(summary.assumptions)),
     ]
 
 
@@ -49,10 +50,10 @@ def _outcome(summary: Summary) -> list[str]:
     preempted = f", {summary.preempted:,} preempted" if summary.preempted else ""
     makespan = f"; makespan {rough_duration(summary.makespan_s)}" if summary.finished else ""
     return [
-        _labelled("Apps", f"{summary.finished:,} of {summary.apps:,} finished{others}"),
-        _labelled("Containers", f"{summary.containers:,} granted{preempted}"),
-        _labelled("Time", f"{rough_duration(summary.simulated_s)} simulated{makespan}"),
-        _labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
+        labelled("Apps", f"{summary.finished:,} of {summary.apps:,} finished{others}"),
+        labelled("Containers", f"{summary.containers:,} granted{preempted}"),
+        labelled("Time", f"{rough_duration(summary.simulated_s)} simulated{makespan}"),
+        labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
     ]
 
 
@@ -60,13 +61,13 @@ def _tasks(totals: TaskTotals | None) -> list[str]:
     if totals is None:
         return []
     outcomes = {state: getattr(totals, state) for state in ("succeeded", "failed", "ignored", "cancelled")}
-    reads, labelled = sum(totals.locality.values()), totals.affinity_met + totals.affinity_missed
+    reads, asked = sum(totals.locality.values()), totals.affinity_met + totals.affinity_missed
     moved = {"fetched by tasks": totals.bytes_moved, "saved from draining nodes": totals.bytes_saved}
     parts = {
         "Tasks": [f"{count:,} {state}" for state, count in outcomes.items() if count],
         "Failed runs": [f"{totals.failed_runs:,}"] if totals.failed_runs else [],
         "Locality": [f"{place} {runs / reads:.0%}" for place, runs in totals.locality.items() if runs],
-        "Affinity": [f"met in {totals.affinity_met:,} of {labelled:,} runs"] if labelled else [],
+        "Affinity": [f"met in {totals.affinity_met:,} of {asked:,} runs"] if asked else [],
         "Data moved": [f"{rough_memory(size / 2**20)} {how}" for how, size in moved.items() if size],
     }
     profiles = [
@@ -75,9 +76,24 @@ def _tasks(totals: TaskTotals | None) -> list[str]:
         for name, each in list(totals.profiles.items())[:_PROFILES_SHOWN]
     ]
     return [
-        *(_labelled(label, ", ".join(texts)) for label, texts in parts.items() if texts),
-        *(_labelled("Learned" * (not index), text) for index, text in enumerate(profiles)),
+        *(labelled(label, ", ".join(texts)) for label, texts in parts.items() if texts),
+        *(labelled("Learned" * (not index), text) for index, text in enumerate(profiles)),
     ]
+
+
+def _plans(plans: list[PlanState]) -> list[str]:
+    texts = [_plan(plan) for plan in plans[:_PLANS_SHOWN]]
+    if len(plans) > _PLANS_SHOWN:
+        texts.append(f"and {len(plans) - _PLANS_SHOWN:,} more (--format json)")
+    return [labelled("Makespan" * (not index), text) for index, text in enumerate(texts)]
+
+
+def _plan(plan: PlanState) -> str:
+    makespans = (plan.planned_makespan_s, plan.actual_makespan_s)
+    planned, actual = ("-" if seconds is None else rough_duration(seconds) for seconds in makespans)
+    changes = {"replan": plan.replans, "move": plan.moves}
+    counted = "".join(f", {count:,} {change}{'s' * (count != 1)}" for change, count in changes.items() if count)
+    return f"{plan.app}: planned {planned}, actual {actual}{counted}"
 
 
 def _queues(summary: Summary) -> list[str]:
@@ -107,9 +123,9 @@ def _percentiles(times: Percentiles | None) -> list[str]:
 
 def _problems(summary: Summary) -> list[str]:
     shown = summary.problems[:_PROBLEMS_SHOWN]
-    lines = [_labelled(problem.state.capitalize(), _problem(problem)) for problem in shown]
+    lines = [labelled(problem.state.capitalize(), _problem(problem)) for problem in shown]
     if rest := summary.apps - summary.finished - sum(problem.apps for problem in shown):
-        lines.append(_labelled("", f"and {rest:,} more"))
+        lines.append(labelled("", f"and {rest:,} more"))
     if any(problem.state == "stuck" for problem in shown):
         lines.insert(0, "Nothing more can happen, but not every app has finished.")
     return lines

@@ -12,7 +12,7 @@ from yarnsim.formats.units import format_resources, parse_resources
 from yarnsim.model.errors import InputError
 from yarnsim.model.limits import MAX_YAML_BYTES
 from yarnsim.model.steps import AddNode
-from yarnsim.model.workload import Job, NodeGroup
+from yarnsim.model.workload import Job, NodeGroup, Workload
 
 
 def choose_cluster(
@@ -24,7 +24,8 @@ def choose_cluster(
 ) -> tuple[tuple[NodeGroup, ...], list[str]]:
     """The cluster, and what was assumed about it. `own` is the one that the workload describes."""
     if options.cluster is not None:
-        return _read_cluster(options.cluster, resolver, usual_node)
+        described, assumed = read_cluster_file(options.cluster, resolver, usual_node)
+        return described.cluster, assumed
     if own and not options.sets_cluster:
         return own, []
     assumed = []
@@ -49,9 +50,7 @@ def cluster_of(nodes: Sequence[AddNode]) -> tuple[NodeGroup, ...]:
         return (NodeGroup(count=len(nodes), resources=USUAL_NODE),)
 
 
-def _read_cluster(
-    name: str, resolver: Resolver, usual_node: dict[str, int] | None
-) -> tuple[tuple[NodeGroup, ...], list[str]]:
+def read_cluster_file(name: str, resolver: Resolver, usual_node: dict[str, int] | None) -> tuple[Workload, list[str]]:
     from yarnsim.formats.traces import nodes
     from yarnsim.formats.yaml_inputs import read_cluster
 
@@ -61,7 +60,7 @@ def _read_cluster(
         if not nodes.recognises(head):
             return read_cluster(read_at_most(stream, name, MAX_YAML_BYTES), name), []
         cluster, notes = nodes.read_nodes(Input(name=name, stream=stream, seed=0, assume={}), head, usual_node)
-        return cluster, list(map(str, notes))
+        return Workload(cluster=cluster), list(map(str, notes))
 
 
 def _parse_node_size(text: str) -> dict[str, int]:

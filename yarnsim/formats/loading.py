@@ -93,6 +93,7 @@ class _Assembly:
     def from_script(self, script: Script) -> LoadedScenario:
         """A script means what it means to Hadoop, so where it is silent Hadoop's defaults hold."""
         steps, replaced = script.steps, 0
+        self.seed = script.seed if self.options.seed is None else self.options.seed
         cluster: tuple[NodeGroup, ...] = ()
         if self.options.sets_cluster:
             from yarnsim.formats.clusters import choose_cluster, cluster_of
@@ -122,7 +123,7 @@ class _Assembly:
 
     def settle(self, trace: Trace) -> tuple["Workload", list["Job"], LoadedConfig]:
         """The workload apart from its jobs; those, as its generators and the options make them; and its queues."""
-        from yarnsim.formats.clusters import choose_cluster
+        from yarnsim.formats.clusters import choose_cluster, read_cluster_file
         from yarnsim.formats.settling import all_jobs, describe_placing, reshaped
         from yarnsim.formats.suiting import suitable_config
 
@@ -130,9 +131,15 @@ class _Assembly:
         self.seed = own.seed if options.seed is None else options.seed
         self.notes += trace.notes
         jobs, self.lines = all_jobs(trace, self.name, self.seed)
-        # The cluster suits the jobs as they came, or it would grow with a scaled load.
-        cluster, self.assumptions = choose_cluster(options, self.resolver, own.cluster, jobs, trace.node_size)
+        if options.cluster is None:
+            # The cluster suits the jobs as they came, or it would grow with a scaled load.
+            cluster, self.assumptions = choose_cluster(options, self.resolver, own.cluster, jobs, trace.node_size)
+        else:
+            described, self.assumptions = read_cluster_file(options.cluster, self.resolver, trace.node_size)
+            cluster, own = described.cluster, replace(own, network=described.network or own.network)
         self.assumptions += trace.assumptions
+        if trace.workload.network not in (None, own.network):
+            self.assumptions.append(f"the network of {options.cluster} replaces the workload's")
         loaded = self._given_config(trace.queues, [kind for group in cluster for kind in group.resources])
         leaves = None if loaded is None else loaded.config.leaves()
         jobs, window, said = reshaped(jobs, trace, options, self.resolver, leaves, self.seed)
@@ -247,6 +254,10 @@ class _Assembly:
         try:
             steps = cast("tuple[AnyStep, ...]", (*added, *written))
             scenario = Scenario(config=loaded.config, steps=steps, seed=self.seed)
+            if any(type(step) is Submit and step.tracks_tasks(step.stages or ()) for step in written):
+                from yarnsim.formats.workflows.hosts import check_hosts
+
+                self.notes += check_hosts(steps, locate)
         except StepError as error:
             raise InputError(error.problem, locate(error.position) or Location(self.options.cluster or name)) from None
         return LoadedScenario(

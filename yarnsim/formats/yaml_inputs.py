@@ -21,7 +21,10 @@ from yarnsim.model.workload import NodeGroup, Workload
 
 _Steps: Final[Any] = tuple[WrittenStep, ...]
 _ScriptFile: Final[Any] = defstruct(
-    "ScriptFile", [("steps", _Steps), ("queues", Name | Config | None, None)], bases=(Record,), frozen=True
+    "ScriptFile",
+    [("steps", _Steps), ("queues", Name | Config | None, None), ("seed", int, 0)],
+    bases=(Record,),
+    frozen=True,
 )
 
 
@@ -44,16 +47,16 @@ def read(source: Input) -> Script | Trace:
     return _read_workload(root, source.name)
 
 
-def read_cluster(content: bytes, name: str) -> tuple[NodeGroup, ...]:
-    """A list of node groups, or a workload whose cluster is meant."""
+def read_cluster(content: bytes, name: str) -> Workload:
+    """A list of node groups, or a workload whose cluster and network are meant."""
     root = compose(content, name)
     if isinstance(root, SequenceNode) or _keys(root) & {"resources", "count"}:
-        groups = read_node(root, name, tuple[NodeGroup, ...]).value
+        described = Workload(cluster=read_node(root, name, tuple[NodeGroup, ...]).value)
     else:
-        groups = read_node(root, name, WorkloadFile).value.cluster
-    if not groups:
+        described = read_node(root, name, WorkloadFile).value
+    if not described.cluster:
         raise InputError("the cluster has no nodes", Location(name))
-    return groups
+    return described
 
 
 def describes_cluster(content: bytes, name: str) -> bool:
@@ -83,6 +86,7 @@ def _read_script(root: Node, name: str) -> Script:
         steps=list(steps),
         line_of=lambda position: lines[*under, str(position)],
         queues=None if is_list else _queues(document.value.queues, lines, name),
+        seed=0 if is_list else document.value.seed,
         inline_queues={
             position: part_of(step.queues, by_step[str(position)], name, ("queues",))
             for position, step in enumerate(steps)

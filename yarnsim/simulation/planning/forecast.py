@@ -20,7 +20,6 @@ class Forecast:
         self._master = workflow.master
         self._needs = workflow.needs
         self._sizes: dict[tuple[int, ...], Amounts] = {}
-        self._reads = [len(stage.spec.inputs) > 0 for stage in workflow.master.stages]
         scheduler = workflow.master.scheduler
         self.timelines = [_timeline(node, scheduler.now) for node in scheduler.nodes.values() if not node.is_draining]
 
@@ -31,9 +30,9 @@ class Forecast:
 
     def duration(self, task: Task, node: Node) -> i64:
         """With the time to fetch those of its datasets that exist already."""
-        position = task.stage.position
-        time = self._needs[position].runtime(task, node)
-        if task.block is not None or self._reads[position]:
+        needs = self._needs[task.stage.position]
+        time = needs.runtime(task, node)
+        if task.block is not None or needs.reads_datasets:
             time += Reading(self._master.store, task, node).time
         return time
 
@@ -45,14 +44,18 @@ class Forecast:
         return self._master.may_run_on(task, node)
 
 
-def _timeline(node: Node, now: i64) -> Timeline:
+def lasting_room(node: Node) -> Amounts:
     """A container whose end is not known, such as a master's, is taken to stay."""
-    room, containers = clone(node.capacity), node.running()
-    for container in containers:
+    room = clone(node.capacity)
+    for container in node.running():
         if container.end == UNLIMITED:
             add(room, container.size.amounts, -1)
-    timeline = Timeline(node, room)
-    for container in containers:
+    return room
+
+
+def _timeline(node: Node, now: i64) -> Timeline:
+    timeline = Timeline(node, lasting_room(node))
+    for container in node.running():
         if now < container.end < UNLIMITED:
             timeline.book(container.size.amounts, now, container.end)
     return timeline

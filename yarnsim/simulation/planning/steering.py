@@ -11,6 +11,7 @@ from yarnsim.scheduler.amounts import fits
 from yarnsim.scheduler.asks import Refusal, check_size
 from yarnsim.scheduler.entities import Node
 from yarnsim.simulation.planning.donors import Balance
+from yarnsim.simulation.planning.forecast import lasting_room
 from yarnsim.simulation.planning.heft import Booking, Heft
 from yarnsim.simulation.planning.lines import Line, Turn
 from yarnsim.simulation.planning.record import UNKNOWN, PlanRecord
@@ -19,8 +20,13 @@ from yarnsim.simulation.stages import StageRun
 from yarnsim.simulation.tasks.guide import Guide
 from yarnsim.simulation.tasks.task import RUNNING, WAITING, Task
 
-_LOOK_EVERY: Final = 1000  # for idle nodes
+_LOOK_EVERY: Final = 10_000
+_LOOK_EVERY_TO_REBALANCE: Final = 1000
 _LOOK_PER_TASK: Final = 10  # a look takes in every waiting task, so with many of them it comes less often
+# A plan takes in the whole job. So that many failures do not cost quadratic time, after so many plans a retry causes
+# another only once such a part of the job's tasks has run since the last.
+_FREE_PLANS: Final = 10
+_PARTS_BETWEEN_PLANS: Final = 20
 
 
 @final
@@ -30,6 +36,7 @@ class Steering(Guide):
         self._workflow = workflow
         self._planner = planner
         self._rebalances: bool = planner.rebalance
+        self._look_every: i64 = _LOOK_EVERY_TO_REBALANCE if planner.rebalance else _LOOK_EVERY
         self._record = PlanRecord(0, [])
         self._begun: i64 = 0
         self._lines: dict[Node, Line] = {}
@@ -38,6 +45,7 @@ class Steering(Guide):
         self._running: i64 = 0
         self._ready: i64 = 0  # turns that are ready and not over
         self._lateness: i64 = 0
+        self._runs_to_wait: i64 = 0
         self._will_call = False
         self._will_replan = False
         self._will_look = False
@@ -55,9 +63,9 @@ class Steering(Guide):
     def holds(self, task: Task) -> bool:
         node, turn = task.planned, self._turns.get(task)
         if node is not None and task.pin is None and not self.master.may_run_on(task, node):
-            if node.name in task.failed_on:
+            if node.name in task.failed_on and (self._record.plans < _FREE_PLANS or self._runs_to_wait <= 0):
                 self._replan_soon(f"a task failed on {node.name}")
-            if not self._will_replan:  # it must run beside inputs that did not exist when the plan was made
+            if not self._will_replan:  # it leaves the plan, and takes any node that it may
                 self._end_turn(task)
             return self._will_replan
         if turn is None or turn.is_called or turn.is_over:
@@ -80,6 +88,7 @@ class Steering(Guide):
     def task_stopped(self, task: Task) -> None:
         self._record.actual[task.stage.position][task.index].end = self.master.scheduler.now
         self._running -= 1
+        self._runs_to_wait -= 1
         self._call_soon()
 
     def task_ended(self, task: Task) -> None:
@@ -120,6 +129,7 @@ class Steering(Guide):
             if span.start == UNKNOWN:
                 span.set(booking.node.name, booking.start, booking.end)
         record.plans += 1
+        self._runs_to_wait = sum([stage.count for stage in master.stages]) // _PARTS_BETWEEN_PLANS
         if record.end == UNKNOWN and heft.is_whole:
             record.end = heft.end
         elif record.plans == 1:
@@ -191,7 +201,7 @@ class Steering(Guide):
             for line in self._lines.values():
                 for turn in [each for each in line.ready() if not each.is_called]:
                     self._call(turn)
-        self._look_later(_LOOK_EVERY)
+        self._look_later(self._look_every)
 
     def _call(self, turn: Turn) -> None:
         turn.line.call(turn)
@@ -207,10 +217,10 @@ class Steering(Guide):
                     return False
         return True
 
-    # Moving tasks to idle nodes
+    # Looking at the nodes, which other apps fill and free without a word to this one
 
     def _look_later(self, pause: i64) -> None:
-        if self._rebalances and self._ready > 0 and not self._will_look:
+        if self._ready > 0 and not self._will_look:
             self._will_look = True
             now = self.master.scheduler.now
             self.master.wake_at(now + max(pause, self._ready * _LOOK_PER_TASK), partial(self._look, now))
@@ -218,13 +228,16 @@ class Steering(Guide):
     def _look(self, last_look: i64) -> None:
         """While nothing happens the pauses double. Once nothing can, the looks cease, so that a stuck run ends."""
         self._will_look = False
-        if not self._will_replan:
+        for line in self._lines.values():
+            if line.called and not fits(line.called[0].size, lasting_room(line.node)):
+                self._replan_soon(f"the room on {line.node.name} is taken")
+        if self._rebalances and not self._will_replan:
             balance = Balance(self._workflow, self._planner.move_penalty, self._lateness)
             for booking in sorted(balance.moves(self._lines), key=_start, reverse=True):
                 self._move(booking)
         last_event = self.master.journal.last_event
         if last_event > last_look or self._awaits_a_container():
-            self._look_later(max(self.master.scheduler.now - last_event, _LOOK_EVERY))
+            self._look_later(max(self.master.scheduler.now - last_event, self._look_every))
 
     def _awaits_a_container(self) -> bool:
         for line in self._lines.values():

@@ -20,6 +20,7 @@ class Needs:
 
     def __init__(self, stage: Stage, positions: dict[str | None, int]) -> None:
         self.edges = [Edge(positions[name], size) for name, size in stage.receives.items() if size > 0]
+        self.reads_datasets = len(stage.inputs) > 0
         self._durations: dict[str, int] | None = stage.duration_on or None
         self._hosts: set[str] | None = set(stage.runs_on) if stage.runs_on else None
 
