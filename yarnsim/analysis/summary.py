@@ -10,9 +10,10 @@ from msgspec import Struct
 from yarnsim.analysis.span import measured_apps, measured_totals
 from yarnsim.analysis.wording import describe_blocked
 from yarnsim.model.queues import ROOT
-from yarnsim.model.states import AppState, QueueState, TaskTotals, Verdict
+from yarnsim.model.states import AppState, PlanState, QueueState, TaskTotals, Verdict
 from yarnsim.simulation import inspection
 from yarnsim.simulation.explaining.obstacles import obstacle
+from yarnsim.simulation.planning.results import plan_states
 
 if TYPE_CHECKING:
     from yarnsim.simulation.simulation import Simulation
@@ -87,6 +88,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     utilization: dict[str, float]
     queues: list[QueueSummary]
     tasks: TaskTotals | None = None
+    plans: list[PlanState] = []
     problems: list[Problem]
     assumptions: tuple[str, ...]
     unmet: list[Verdict]  # a script's expectations that failed
@@ -118,6 +120,7 @@ def summarize(
         utilization={kind: used[kind] / area if area else 0.0 for kind, area in totals.capacity_area.items()},
         queues=[_summarize_queue(queue, below[queue.name], totals.t) for queue in queues],
         tasks=inspection.task_totals(sim),
+        plans=plan_states(sim),
         problems=_problems(sim, apps, settled),
         assumptions=tuple(assumptions),
         unmet=[verdict for verdict in verdicts if not verdict.passed],
