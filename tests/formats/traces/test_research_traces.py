@@ -73,6 +73,7 @@ def test_yarn_simulators_rows_of_numbers():
     [(time, step)] = submitted(load(header + "10,5,2,6,1,3,1,4"))
     assert (time, step.stages[0].count, step.stages[0].duration) == (2000, 10, 5000)
     assert step.stages[0].resources == {"memory": 6144, "vcores": 1, "disk": 3, "network": 1}
+    assert "known format" in refusal(load, "a,b,c,d,e,f,g\n10,5,2,6,1,3,1")
     assert refusal(load, header) == "in: the trace has no jobs"
 
 

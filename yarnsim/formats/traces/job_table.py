@@ -76,7 +76,7 @@ def read(source: Input) -> Trace:
 def _is_header(cells: Cells) -> bool:
     keys = match_columns(cells)[0].keys()
     is_timed = len(keys) >= 2 and not keys.isdisjoint(("duration", "finish"))
-    return (is_timed or len(keys) >= 3) and not any(map(is_numeral, cells))
+    return (is_timed or (len(keys) >= 3 and 2 * len(keys) > len(cells))) and not any(map(is_numeral, cells))
 
 
 def _columns_and_rows(jobs: Collector, table: Table) -> tuple[dict[str, Column], Iterator[Cells]]:

@@ -6,7 +6,7 @@ from typing import Final
 from yarnsim.formats.assuming import ByteSize, describe_mapping, read_mapping
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
-from yarnsim.formats.traces.tables import Cells, Table, find_start, is_numeral
+from yarnsim.formats.traces.tables import Cells, Table, find_start, is_numeral, split
 from yarnsim.model.jobs import Stage
 from yarnsim.model.values import MEMORY, VCORES, Record
 from yarnsim.model.workload import Job
@@ -33,7 +33,12 @@ class YarnSimulatorMapping(Record, frozen=True, kw_only=True):
 
 
 def recognises(head: bytes) -> bool:
-    return find_start(head, _fits) is not None
+    """Seven numbers under any other header are some other table."""
+    start = find_start(head, _fits)
+    if start is None or not is_numeral(start.cells[0]):
+        return start is not None
+    above = head.decode(errors="replace").splitlines()[: start.line - 1]
+    return all(line.startswith("#") or len(split(line, start.separator)) < len(_NUMBERS) for line in above)
 
 
 def read(source: Input) -> Trace:
