@@ -62,6 +62,11 @@ def test_a_retry_whose_node_has_gone_is_placed_afresh():
     assert (played.nodes(), played.summary.finished) == (["n1", "n2"], 1)
 
 
+def test_a_retry_does_not_wait_for_a_node_that_its_own_master_fills():
+    played = play(workload("fail: {times: 2}", nodes=2, job="am: 4 GiB,"))
+    assert (played.nodes(), played.summary.finished) == (["n1", "n2", "n2", "n2"], 1)
+
+
 def test_scripted_failures_name_their_tasks():
     played = play(workload("count: 6, fail: {tasks: [1, 4], times: 2}"))
     assert sorted(event["task"] for event in played.of("run_failed")) == [1, 1, 4, 4]

@@ -2,7 +2,7 @@
 
 from typing import final
 
-from yarnsim.scheduler.amounts import Amounts, clone, fits
+from yarnsim.scheduler.amounts import Amounts, add, clone, fits
 from yarnsim.scheduler.asks import rounded
 from yarnsim.scheduler.entities import App, Node
 from yarnsim.scheduler.state import Scheduler
@@ -41,21 +41,33 @@ class Hosting:
         is_present = self._scheduler.nodes.get(node.name) is node and not node.is_draining
         return is_present and fits(self.size_of(stage), node.capacity) and self.permits(stage, node)
 
-    def has_host(self, stage: StageRun, besides: tuple[str, ...]) -> bool:
+    def has_host(self, stage: StageRun) -> bool:
         for node in self._scheduler.nodes.values():
-            if node.name not in besides and self.can_host(stage, node):
+            if self.can_host(stage, node):
                 return True
         return False
 
     def avoided(self, stage: StageRun, failed_on: tuple[str, ...]) -> tuple[str, ...]:
         """A node where a task has failed is given another chance only if no other could host it."""
-        return failed_on if failed_on and self.has_host(stage, failed_on) else ()
+        if failed_on:
+            for node in self._scheduler.nodes.values():
+                if node.name not in failed_on and self.can_host(stage, node) and self._fits_beside_master(stage, node):
+                    return failed_on
+        return ()
+
+    def _fits_beside_master(self, stage: StageRun, node: Node) -> bool:
+        """The app's own master never makes way for its tasks."""
+        room = clone(node.capacity)
+        for container in node.running():
+            if container.is_master and container.app is self._app:
+                add(room, container.size.amounts, -1)
+        return fits(self.size_of(stage), room)
 
     def is_blocked(self, stage: StageRun) -> bool:
         """Unless the job waits for nodes, an ask that is too large for them all is left to the scheduler."""
         scheduler, size = self._scheduler, self.size_of(stage)
         is_allowed = fits(stage.amounts, scheduler.tuning.max_allocation)
-        if not (is_allowed and fits(stage.amounts, self._app.leaf.max_container)) or self.has_host(stage, ()):
+        if not (is_allowed and fits(stage.amounts, self._app.leaf.max_container)) or self.has_host(stage):
             return False
         return self._waits_for_nodes or any(fits(size, node.capacity) for node in scheduler.nodes.values())
 
