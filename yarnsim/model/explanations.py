@@ -124,6 +124,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     size: dict[str, int] | None = None  # of the request that an app puts forward
     blocked: Blocked | None = None
     is_noticed: bool = True
+    is_window_pick: bool | None = None  # None: not an app in a leaf with a scheduling window
 
 
 class SearchFacts(Struct, frozen=True, kw_only=True):
@@ -142,6 +143,7 @@ class HeartbeatFacts(Struct, kw_only=True):
     direct: list[str] = []  # the apps that got containers without a search, by a claim or the reservation
     searches: list[SearchFacts] = []
     winners: list[str] = []  # the apps that the searches served, in order
+    backfilled: list[str] = []  # those served in the gap before its reservation
     holder_after: str | None = None
 
 

@@ -62,6 +62,27 @@ def test_a_reservation_is_made_held_and_met():
     assert ("gave 1 container to big" in met.headline, "fitted now" in met.notes[0]) == (True, True)
 
 
+def test_backfill_on_a_reserved_node():
+    steps = [job("x", "a", count=6), until("10s"), job("big", "b", size="3 GiB, 1 vcore"), until("12s")]
+    queues = "packing: {backfill: true}\n" + TWO
+    answer = explain_heartbeat(
+        script(queues, nodes(), steps, job("quick", "a", duration="2s"), TO_THE_END).scenario, 13_000
+    )
+    assert ("gave 1 container to quick" in answer.headline, "backfill" in answer.notes[0], len(answer.notes)) == (
+        True,
+        True,
+        1,
+    )
+
+
+def test_a_window_picks_out_of_order():
+    light, heavy = job("light", "a"), job("heavy", "a")
+    light["stages"][0]["watts"], heavy["stages"][0]["watts"] = 10, 90
+    queues = "root: {queues: {a: {window: {policy: max-min}}}}"
+    (search,) = explain_heartbeat(script(queues, nodes(), light, heavy, TO_THE_END).scenario).searches
+    assert verdicts(search) == {"root.a": "chosen", "light": "blocked", "heavy": "chosen"}
+
+
 def test_a_scripted_heartbeat_before_any_update():
     ask = [{"op": "submit", "app": "x", "queue": "a"}, {"op": "ask", "app": "x", "count": 1, "resources": SMALL}]
     beat = {"op": "heartbeat", "node": "n1"}

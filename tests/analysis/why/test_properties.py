@@ -2,15 +2,15 @@
 
 import random
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 
 import pytest
 
-from generate import write_random_case
-from in_process import files_of, scenario_of
 from random_world import FAMILIES
 from support.explaining import played
 from support.faulty_runs import faulty_scenario
+from support.random_runs import random_scenario, with_random_packing, with_windows_and_hdrf
 from yarnsim.analysis.why.app import explain_app, watch_life
 from yarnsim.analysis.why.cluster import explain_cluster
 from yarnsim.analysis.why.heartbeat import explain_heartbeats_during
@@ -20,17 +20,18 @@ from yarnsim.simulation.explaining.obstacles import situation
 from yarnsim.simulation.observer import EventBuffer, Observer
 from yarnsim.simulation.player import Player
 
-SEEDS = range(2)
-FAULTY = [("faulty", seed) for seed in range(12)]  # with every kind of master, and nodes that come and go
+MAKERS = {family: partial(random_scenario, family) for family in FAMILIES} | {
+    "packed": lambda seed: with_random_packing(random_scenario("reservations", seed), 0.5, seed),
+    "windows": lambda seed: with_windows_and_hdrf(random_scenario("limits", seed), seed),
+    "faulty": faulty_scenario,  # with every kind of master, and nodes that come and go
+}
+CASES = [(kind, seed) for kind in MAKERS for seed in range(8 if kind == "faulty" else 2)]
 
 
-@pytest.fixture(scope="module", params=[(family, seed) for family in FAMILIES for seed in SEEDS] + FAULTY, ids=str)
-def scenario(request, tmp_path_factory):
-    if request.param in FAULTY:
-        return faulty_scenario(request.param[1])
-    folder = tmp_path_factory.mktemp("case")
-    write_random_case(folder, *request.param)
-    return scenario_of(files_of(folder))
+@pytest.fixture(scope="module", params=CASES, ids=str)
+def scenario(request):
+    kind, seed = request.param
+    return MAKERS[kind](seed)
 
 
 def some_submissions(scenario, count):

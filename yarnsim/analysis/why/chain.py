@@ -234,6 +234,9 @@ def _turn(moment: Moment) -> Iterator[Link]:
         yield Link(text, in_force.of_scheduler("update_interval"))
     if situation.apps_ahead:
         yield Link(f"In {moment.leaf.name} it stands behind {counted(situation.apps_ahead, 'app')}.")
+    spec = in_force.specs.get(moment.leaf.name)
+    if spec is not None and spec.window is not None:
+        yield Link("Its queue has a scheduling window, and launches only what is in that, in the window's own order.")
     most = in_force.settings.containers_per_heartbeat
     pace = _PACES[most] if isinstance(most, str) else f"at most {counted(most, 'container')}"
     text = f"A node hands out {pace} at each heartbeat, to those who are furthest below their shares."

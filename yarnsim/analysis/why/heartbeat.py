@@ -94,7 +94,7 @@ def explain_heartbeats_during(player: Player, play: Callable[[], object], most: 
 
 
 def _answer(facts: HeartbeatFacts) -> HeartbeatAnswer:
-    served = facts.direct + facts.winners
+    served = facts.direct + facts.winners + facts.backfilled
     searches = [_search(search, name, False) for search, name in zip(facts.searches, facts.winners, strict=False)]
     notes = _notes(facts)
     if len(facts.searches) < len(facts.winners):
@@ -104,7 +104,7 @@ def _answer(facts: HeartbeatFacts) -> HeartbeatAnswer:
         reserves = facts.holder_after is not None
         if reserves or not facts.winners:
             searches.append(_search(last, facts.holder_after, reserves))
-        elif any(standing.fitness is not None for standing in last.standings):
+        elif any(standing.fitness is not None for standing in last.standings if standing.depth == 0):
             notes.append(f"More would fit in the {size(last.free)} left, but containers_per_heartbeat ends it here.")
         else:
             notes.append(f"Nobody can use the rest: {size(last.free)}.")
@@ -131,8 +131,10 @@ def _notes(facts: HeartbeatFacts) -> list[str]:
             fate = "That no longer held, so it was given up."
         elif facts.held_for in facts.direct:
             fate = "That fitted now. No queue is searched at such a heartbeat."
+        elif facts.backfilled:
+            fate = "Until that fits, backfill gives the space to containers that will not delay it."
         else:
-            fate = "Until that fits, no queue is searched and nobody else is served."
+            fate = "That does not fit yet, and nobody else is served."
         notes.append(f"The node was reserved for {facts.held_for}, for {size(facts.held_size)}. {fate}")
     return notes
 
@@ -178,6 +180,8 @@ def _won(standing: Standing, reserves: bool) -> tuple[Verdict, str]:
             "reserves",
             "it is below its share, and its container is large" if standing.is_app else "an app in it does",
         )
+    if standing.is_window_pick:
+        return "chosen", "its queue's scheduling window picks it"
     if standing.needy:
         return "chosen", "it is below its minimum"
     return "chosen", "the fittest on the shortlist" if standing.packs else "the first in line that can use the node"
@@ -194,6 +198,8 @@ def _lost(standing: Standing, rival: Standing | None) -> tuple[Verdict, str]:
             "node_size": f"it needs {needed}, and the node has {limit} in all",
         }
         return "blocked", texts.get(blocked.rule) or describe_blocked(blocked)
+    if standing.is_window_pick is False:
+        return "blocked", "its queue's scheduling window does not pick it"
     if standing.fitness is None:
         return "blocked", "nobody in it can use the node"
     if rival is None:

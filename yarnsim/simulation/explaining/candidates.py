@@ -30,12 +30,14 @@ class _Searches(Probe):
         self.scheduler = scheduler
         self.found: list[SearchFacts] = []
         self.grants_before: i64 = -1  # in this heartbeat, before its first search
+        self.fill_a_gap = False
         self._grants_at_start = scheduler.grants
 
     def before_search(self, node: Node, offer: i64) -> None:
         scheduler = self.scheduler
         if self.grants_before < 0:
             self.grants_before = scheduler.grants - self._grants_at_start
+            self.fill_a_gap = node.reserved_for is not None
         if node.reserved_for is not None or len(self.found) >= MOST_SEARCHES:
             return
         scheduler.packer.search += 1  # what packing remembers is about another search
@@ -55,6 +57,13 @@ class _Searches(Probe):
         scheduler = self.scheduler
         fitness = fitness_of(scheduler, item, node, offer)
         size, blocked = _put_forward(scheduler, item, node) if isinstance(item, App) else (None, None)
+        is_pick: bool | None = None
+        if parent.has_window:
+            group = scheduler.windows[parent].choose(node, False)
+            is_pick = group is not None and group.app is item
+            if group is not None and is_pick:  # which need not be the request that the app would put forward
+                size, blocked = size_at(group.request, node, group.near).named, None
+                fitness = fitness_of(scheduler, parent, node, offer)
         return Standing(
             name=item.name,
             is_app=isinstance(item, App),
@@ -66,6 +75,7 @@ class _Searches(Probe):
             size=size,
             blocked=blocked,
             is_noticed=item.competes(),
+            is_window_pick=is_pick,
         )
 
 
@@ -82,7 +92,7 @@ def _put_forward(scheduler: Scheduler, app: App, node: Node) -> tuple[dict[str, 
     request, near = choose_request(scheduler, app, node, False)
     if request is None:
         first = app.requests[0]
-        blocked = limit_on(scheduler, app, first) or node_size(scheduler, node, first.size)
+        blocked = limit_on(scheduler, app, first) or node_size(scheduler, node, first.size_on(node))
         return first.size.named, blocked or Blocked(rule="locality", owner=node.name)
     size = size_at(request, node, near)
     kind = first_short(size.amounts, node.free)
@@ -146,6 +156,9 @@ class HeartbeatRecorder(Observer):
         facts, seen = self.heartbeats[-1], scheduler.nodes.get(node)
         direct = len(self._granted_to) if searches.grants_before < 0 else searches.grants_before
         facts.direct, facts.searches = self._granted_to[:direct], searches.found
-        facts.winners = self._granted_to[direct:]
+        if searches.fill_a_gap:
+            facts.backfilled = self._granted_to[direct:]
+        else:
+            facts.winners = self._granted_to[direct:]
         if seen is not None and seen.reserved_for is not None:
             facts.holder_after = seen.reserved_for.name
