@@ -89,6 +89,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     queues: list[QueueSummary]
     tasks: TaskTotals | None = None
     plans: list[PlanState] = []
+    windows: dict[str, dict[str, int]] = {}  # by queue, how many scheduling windows each policy had
     problems: list[Problem]
     assumptions: tuple[str, ...]
     unmet: list[Verdict]  # a script's expectations that failed
@@ -121,6 +122,7 @@ def summarize(
         queues=[_summarize_queue(queue, below[queue.name], totals.t) for queue in queues],
         tasks=inspection.task_totals(sim),
         plans=plan_states(sim),
+        windows=inspection.window_counts(sim),
         problems=_problems(sim, apps, settled),
         assumptions=tuple(assumptions),
         unmet=[verdict for verdict in verdicts if not verdict.passed],

@@ -23,7 +23,7 @@ _PLANS_SHOWN: Final = 8
 def report(summary: Summary) -> str:
     sections = [
         _cluster(summary),
-        _outcome(summary) + _tasks(summary.tasks) + _plans(summary.plans),
+        _outcome(summary) + _tasks(summary.tasks) + _windows(summary) + _plans(summary.plans),
         _queues(summary),
         against_recorded(summary),
         _problems(summary),
@@ -55,6 +55,14 @@ def _outcome(summary: Summary) -> list[str]:
         labelled("Time", f"{rough_duration(summary.simulated_s)} simulated{makespan}"),
         labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
     ]
+
+
+def _windows(summary: Summary) -> list[str]:
+    texts = [
+        f"{queue}: {', '.join(f'{count:,} {policy}' for policy, count in counts.items()) or 'none'}"
+        for queue, counts in summary.windows.items()
+    ]
+    return [labelled("Windows" * (not index), text) for index, text in enumerate(texts)]
 
 
 def _tasks(totals: TaskTotals | None) -> list[str]:
