@@ -16,11 +16,10 @@ from werkzeug.exceptions import Forbidden, Unauthorized
 
 _READS: Final = ("GET", "HEAD", "OPTIONS")
 _COOKIE_DAYS: Final = 30
-# Plotly adds an empty <style> and then fills it through the DOM. This is the hash of no text.
-_EMPTY_STYLE: Final = "sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU="
 _HEADERS: Final = {
+    # Plotly adds <style> elements of its own. Nothing else that is inline is allowed.
     "Content-Security-Policy": (
-        f"default-src 'none'; script-src 'self'; style-src 'self' '{_EMPTY_STYLE}'; img-src 'self' data:; "
+        "default-src 'none'; script-src 'self'; style-src-elem 'self' 'unsafe-inline'; img-src 'self' data:; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",

@@ -9,6 +9,7 @@ from werkzeug import Response
 from yarnsim.analysis.figures.plotly_script import plotly_script
 from yarnsim.formats.readers import READERS
 from yarnsim.model.limits import MAX_UPLOAD_BYTES
+from yarnsim.model.plugins import BUILT_IN
 from yarnsim.store.database import NotFound
 from yarnsim_web import catalogue
 from yarnsim_web.api.areas import AREAS
@@ -71,7 +72,7 @@ def sweep(key: str) -> str:
 
 @blueprint.get("/queues")
 def queues() -> str:
-    return render_template("queues.html", **_workloads())
+    return render_template("queues.html", policies=BUILT_IN["policy"], **_workloads())
 
 
 @blueprint.get("/replays")

@@ -90,5 +90,5 @@ def _lane(rng: random.Random, lane: int, queue: str, size: dict[str, int]) -> It
             for stage, most in (("map", 12), ("reduce", 4))
         )
         yield t + rng.randrange(length), structs.replace(session, app=f"{name}-job", stages=stages)
-        # If the first team took breaks, utilization would swing as much as the slider makes it.
-        t += length + (rng.choice((0, 1, 2)) * _MINUTE if lane else 0)
+        # The first two teams' sessions overlap. With breaks, utilization would swing as if the slider had moved.
+        t += length + (rng.choice((0, 1, 2)) if lane > 1 else -1) * _MINUTE

@@ -29,6 +29,7 @@ def time_axis(last: int) -> dict[str, Any]:
     return {
         "type": "date",
         "gridcolor": GRID,
+        "ticklabelstandoff": 5,
         "hoverformat": f"{day}%H:%M:%S",
         "tickformatstops": [
             {"dtickrange": [None, 999], "value": "%M:%S.%L"},

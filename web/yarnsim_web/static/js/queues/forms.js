@@ -1,7 +1,7 @@
 // The tree with its shares, and the chosen queue's settings as a form.
 import { action } from "../lib/api.js";
 import { openDialog } from "../lib/dialogs.js";
-import { Component, html } from "../lib/dom.js";
+import { Component, html, page } from "../lib/dom.js";
 import { amount, percent, ratio, resources, shortName } from "../lib/format.js";
 import { depthOf, inTreeOrder, parentOf } from "../lib/tree.js";
 import { Chip, Empty, Icon, Meter } from "../lib/widgets.js";
@@ -10,7 +10,7 @@ import { data, edit, editor, look, view } from "./session.js";
 // [key, label, an example or the choices]
 const SETTINGS = [
   ["weight", "Weight", "1"],
-  ["policy", "Policy", ["fair", "drf", "mrf", "fifo"]],
+  ["policy", "Policy", page.dataset.policies.split(" ")],
   ["tradeoff", "Tradeoff", "inherited"],
   ["min", "Minimum", "none"],
   ["max", "Maximum", "none"],
@@ -50,7 +50,7 @@ class Setting extends Component {
     return html`
       <label>${label}
         ${Array.isArray(example)
-          ? html`<select ...${field}><option value="">the default</option>${example.map((each) => html`<option value=${each}>${each}</option>`)}</select>`
+          ? html`<select ...${field}><option value="">the default</option>${[...new Set([...example, value])].filter(Boolean).map((each) => html`<option value=${each}>${each}</option>`)}</select>`
           : html`<input ...${field} placeholder=${example} autocomplete="off" spellcheck=${false} />`}
       </label>`;
   }
