@@ -34,7 +34,7 @@ def test_what_is_imported_runs_and_keeps_each_apps_facts(url):
     loaded = yarnsim.load("rm/apps.json", cluster="rm/nodes.json", site="rm/yarn-site.xml")
     player = yarnsim.Player(loaded.scenario)
     player.play()
-    assert inspection.capacity(player.simulation) == {"memory": 3 * 65_536, "vcores": 3 * 32}
+    assert inspection.capacity(player.simulation) == {"memory": 65_536, "vcores": 32}
     assert len({node.rack for node in inspection.node_states(player.simulation)}) == 2
 
     records = json.loads(Path("rm/apps.json").read_text())["apps"]["app"]

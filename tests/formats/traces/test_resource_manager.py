@@ -57,6 +57,12 @@ def test_a_played_app_keeps_its_time_queue_user_and_resource_seconds():
     assert any("keeps its resource-seconds" in line for line in loaded.assumptions)
 
 
+def test_an_am_with_one_larger_task_lasts_as_long_as_it_did():
+    [(_, step)] = submitted(load(apps_dump(app(1, 0, 1000, 2_900_000, 1600))))
+    assert step.stages[0].delay + step.stages[0].duration == 1_000_000
+    assert resource_seconds(step) == pytest.approx([2_900_000, 1600], rel=0.001)
+
+
 def test_mapreduce_gives_its_containers_back_and_spark_does_not():
     def longest(kind):
         [(_, step)] = submitted(load(apps_dump(app(1, 0, 3600, 72_000 * 1024, 72_000, applicationType=kind))))

@@ -13,9 +13,12 @@ from msgspec.structs import replace
 from yarnsim.formats.assuming import ByteSize, describe_mapping
 from yarnsim.formats.traces.collecting import Collector
 from yarnsim.model.jobs import Recorded, Stage
-from yarnsim.model.values import Interval, Record
+from yarnsim.model.values import MEMORY, VCORES, Interval, Record
 from yarnsim.model.workload import Job
 
+_Share = tuple[dict[str, int], float]  # a size, and for how many container-milliseconds it is held
+
+_AM_AND_A_TASK: Final = 1.25  # mean containers; with fewer, what an AM leaves could have any size
 _WITH_SHORT_TASKS: Final = ("MAPREDUCE", "TEZ")
 _MOST_WAVES: Final = 100
 _NEARLY: Final = 0.999  # a mean of 3.001 containers is 3 of them
@@ -60,14 +63,10 @@ def add_app(jobs: Collector, app: AppUsage, mapping: UsageMapping) -> None:
         return
     if app.is_running:
         jobs.tally("took an app that was still running to end when it was recorded")
-    (am, am_time), (other, other_time) = _sizes(jobs, app, ceil(mapping.increment / 2**20))
-    if other_time > am_time and am_time < span:  # too little of the smaller size for an AM
-        (am, am_time), (other, other_time) = (other, other_time), (am, am_time)
-    # An app that used less than an AM would have is taken to have waited for the rest of the time.
-    span = max(min(span, round(am_time)), 1)
+    am, span, shares = _divide(jobs, app, span, ceil(mapping.increment / 2**20))
     waves = min(ceil(span / mapping.task_duration), _MOST_WAVES) if app.kind.upper() in _WITH_SHORT_TASKS else 1
     stages: list[Stage] = []
-    for size, time in ((am, am_time - (0 if app.is_unmanaged else span)), (other, other_time)):
+    for size, time in shares:
         if time >= waves:
             stages += _chain(size, time, span, waves, fills_span=not stages)
     jobs.add(
@@ -87,10 +86,25 @@ def add_app(jobs: Collector, app: AppUsage, mapping: UsageMapping) -> None:
     )
 
 
-def _sizes(jobs: Collector, app: AppUsage, step: int) -> list[tuple[dict[str, int], float]]:
-    """Two sizes, the smaller first, and for how many container-milliseconds each is held."""
-    steps = app.memory_seconds / step * 1000
-    vcores = app.vcore_seconds * 1000 or steps  # Hadoop rounds down for each container
+def _divide(jobs: Collector, app: AppUsage, span: int, step: int) -> tuple[dict[str, int], int, list[_Share]]:
+    """The AM, for how long it runs, and the shares of the tasks."""
+    memory = app.memory_seconds * 1000
+    vcores = app.vcore_seconds * 1000 or memory / step  # Hadoop rounds down for each container
+    shares = _mix(jobs, memory, vcores, step)
+    (smaller, smaller_time), (_, larger_time) = shares
+    if app.is_unmanaged:
+        return smaller, span, shares
+    if smaller_time < span and smaller_time + larger_time >= _AM_AND_A_TASK * span:
+        return smaller, span, _mix(jobs, memory - smaller[MEMORY] * span, vcores - smaller[VCORES] * span, step)
+    (am, am_time), other = shares if smaller_time >= min(span, larger_time) else reversed(shares)
+    # An app that used less than its AM would have is taken to have waited for the rest of the time.
+    span = max(min(span, round(am_time)), 1)
+    return am, span, [(am, am_time - span), other]
+
+
+def _mix(jobs: Collector, memory: float, vcores: float, step: int) -> list[_Share]:
+    """Two sizes, the smaller first, that make up these amounts x milliseconds."""
+    steps = memory / step
     total, spread = min(steps, vcores), max(steps, vcores)
     multiple = int(spread / total)
     of_larger = spread - multiple * total
