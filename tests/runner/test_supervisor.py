@@ -4,13 +4,16 @@ import multiprocessing
 import time
 
 import pytest
+from sqlalchemy import delete
 
 from support.serving import BUSY, eventually
 from support.small_runs import create_run, scenario
 from yarnsim.model.steps import RemoveNode, SetTradeoff
 from yarnsim.runner import performance, supervisor
+from yarnsim.runner.history import History
 from yarnsim.runner.supervisor import Supervisor
 from yarnsim.simulation.player import Player
+from yarnsim.store.tables import samples
 
 # Forking is safe although pytest-xdist has a thread: the children touch none of its locks.
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -52,6 +55,17 @@ def test_a_run_that_is_killed_again_and_again_ends_as_if_it_never_was(store, unt
     player.play()
     assert (run.status, run.now, run.digest) == ("finished", player.now, player.simulation.digest)
     assert store.results.summary(run_id).nodes == 2
+
+
+def test_a_fork_replays_although_the_sample_at_an_injected_step_was_thinned_away(store, until):
+    run_id = create_run(store, BUSY, speed=1, start=5000)
+    store.runs.steer(run_id, paused=True)
+    store.commands.inject(run_id, RemoveNode(node="n1"))
+    killed = until(run_id, lambda run: run.revision)
+    with store.engine.begin() as connection:
+        connection.execute(delete(samples).where(samples.c.t == 5000))
+    fork = until(store.runs.fork(run_id, 5000, "fork", 1, paused=True), lambda run: run.revision)
+    assert History.load(store, fork.id).replay(store, fork.id, 5000).simulation.digest == killed.digest
 
 
 def test_a_paused_run_gives_up_its_process_and_comes_back(store, until, monkeypatch):

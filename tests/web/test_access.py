@@ -8,7 +8,7 @@ from yarnsim_web.workspace import Workspace
 TOKEN = "a-token-of-enough-length"
 
 
-@pytest.mark.parametrize(("host", "status"), [("localhost:1", 200), ("[::1]", 200), ("example.test", 403)])
+@pytest.mark.parametrize(("host", "status"), [("localhost:1", 200), ("[::1]", 200), ("example.test", 403), ("[", 403)])
 def test_only_the_names_of_loopback_are_answered(server, host, status):
     assert server.request("GET", "/api/runs", headers={"Host": host}).status_code == status
 
@@ -44,6 +44,9 @@ def test_a_token_is_needed_for_everything_and_a_link_with_it_signs_in(tmp_path):
         assert server.request("GET", "/api/runs", headers=with_token).ok
         assert server.request("GET", "/api/runs", auth=("anyone", TOKEN)).ok
 
+        assert "That token is wrong" in server.request("POST", "/runs", data={"token": "wrong"}).text
+        assert "<h1>Runs</h1>" in server.request("POST", "/runs", data={"token": TOKEN}).text
+        server.session.cookies.clear()
         page = server.request("GET", f"/runs/1?tab=apps&token={TOKEN}")
         assert (page.status_code, page.url) == (200, f"{server.url}/runs/1?tab=apps")
         assert "HttpOnly" in page.history[0].headers["Set-Cookie"]

@@ -4,7 +4,7 @@ import time
 from typing import Final
 
 from yarnsim.analysis.playing import collector_paused
-from yarnsim.analysis.samples import next_sample_time
+from yarnsim.analysis.samples import next_sample_time, sample_now
 from yarnsim.model.errors import InputError
 from yarnsim.model.limits import MAX_TIME
 from yarnsim.model.steps import AnyStep
@@ -31,12 +31,13 @@ class Performance:
         known = max([0, *times[-1:], *(each.t for each in self._history.injections[-1:])])
         self._player = self._history.replay(store, run_id, known)
         self._recorder = Recorder(self._history, self._player, store.runs.assumptions(run_id), times)
+        if not times:
+            self._recorder.keep(sample_now(self._player))
         self._orders = -1
         self._snapshot_due = 0.0
 
     def play(self) -> None:
         """Returns when the run has finished, or has been paused for so long that it is parked."""
-        self._recorder.sample()
         while self._player.now < self._start and not self._player.done:
             self._play_to(min(next_sample_time(self._player.now, self._start), self._start))
         owed = 0.0  # virtual milliseconds
@@ -66,8 +67,11 @@ class Performance:
                 return
 
     def _play_to(self, t: int) -> None:
+        """Samples an instant only on arriving there, before any step is injected: replays count on that."""
+        before = self._player.now
         self._player.play_until(t)
-        self._recorder.sample()
+        if self._player.now > before:
+            self._recorder.keep(sample_now(self._player))
 
     def _obey(self) -> list[Outcome]:
         outcomes = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from yarnsim.analysis.playing import runs_out
-from yarnsim.analysis.samples import Sample, horizon, sample_now, thinned
+from yarnsim.analysis.samples import Sample, horizon, thinned
 from yarnsim.analysis.summary import Summary, summarize
 from yarnsim.model.limits import MAX_SAMPLE_BYTES, MAX_SAMPLES
 from yarnsim.model.steps import Submit
@@ -29,10 +29,6 @@ class Recorder:
         self._times = list(stored_times)  # of the samples that are kept, whether stored yet or not
         self._fresh: dict[int, Sample] = {}
         self._dropped: list[int] = []
-
-    def sample(self) -> None:
-        if not self._times or self._times[-1] < self._player.now:
-            self.keep(sample_now(self._player))
 
     def keep(self, sample: Sample) -> None:
         self._times.append(sample.t)
