@@ -34,4 +34,4 @@ def packages() -> list[str]:
     return [*found, "yarnsim.examples"]  # examples/, which no search would find under that name
 
 
-setup(packages=packages(), ext_modules=extensions())
+setup(packages=packages(), ext_modules=extensions(), options={"build_ext": {"parallel": True}})
