@@ -1,6 +1,6 @@
 # A backlog of 1,000 varied jobs on nodes with four resources, where packing pays. docs/tradeoff.md has the results.
 #
-#   yarnsim sweep examples/packing.yaml --vary packing.fitness=dot,short
+#   yarnsim sweep examples/packing.yaml --vary packing.fitness=short --vary packing.backfill=true
 
 queues:
   scheduler:

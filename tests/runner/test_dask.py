@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from support.contests import rivals
+from support.contests import PLUGIN, rivals
 from support.inputs import refusal
 from yarnsim.analysis.sweep import sweep
 from yarnsim.analysis.variants import parse_axis
@@ -80,6 +80,14 @@ def test_a_worker_with_other_code_is_refused(cluster, monkeypatch):
     monkeypatch.setattr(dask_workers, "code_fingerprint", lambda: "other")
     with Pool(dask=cluster.address) as pool:
         assert "another version of yarnsim" in refusal(pool, [rivals().given.scenario])
+
+
+def test_a_worker_without_the_plugin_says_so(cluster, tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    monkeypatch.setenv("YARNSIM_PLUGINS", str(tmp_path / "mine.py"))
+    with Pool(dask=cluster.address) as pool:
+        message = refusal(pool, [rivals().scenario({"root.policy": "mine"})])
+    assert "on a Dask worker, no plugin defines the policy 'mine'" in message
 
 
 def test_an_address_at_which_nobody_listens(monkeypatch):

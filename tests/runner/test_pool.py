@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from support.contests import QUEUES, rivals
+from support.contests import PLUGIN, QUEUES, rivals
 from support.inputs import refusal
 from yarnsim.analysis.outcome import run_in_turn
 from yarnsim.runner import fingerprint, local_workers
@@ -86,3 +86,11 @@ def test_a_run_that_is_killed_ends_the_pool_with_a_message(monkeypatch):
     monkeypatch.setattr(local_workers, "measure", lambda _: os.kill(os.getpid(), signal.SIGKILL))
     assert "a run was killed" in refusal(Pool(), scenarios())
     assert multiprocessing.active_children() == []
+
+
+def test_runs_that_use_a_plugin_are_not_kept(tmp_path, monkeypatch, cache):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    monkeypatch.setenv("YARNSIM_PLUGINS", str(tmp_path / "mine.py"))
+    with Pool(resume=True) as pool:
+        pool([rivals().scenario({"root.policy": "mine"}), rivals().given.scenario])
+        assert len(list(cache.iterdir())) == 1

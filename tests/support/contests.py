@@ -42,6 +42,14 @@ generators:
     stages: [{count: 8, resources: "1 GiB, 1 vcore", duration: 10s}]
 """
 
+PLUGIN = """
+class Mine:
+    name = "mine"
+
+    def key(self, item):
+        return item.used["memory"]
+"""
+
 
 def rivals(workload=RIVALS, queues=QUEUES, **options):
     files = upload({"jobs.yaml": workload, "queues": queues})

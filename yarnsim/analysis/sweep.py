@@ -271,6 +271,8 @@ def _caveats(variants: Variants, axes: Sequence[Axis], packs: bool) -> Iterator[
     fitnesses = next((axis.values for axis in axes if axis.name == "packing.fitness"), (config.packing.fitness,))
     if knowing := [name for name in _CLAIRVOYANT if name in fitnesses]:
         yield f"Under {' and '.join(knowing)}, the scheduler knows how long tasks take; a real one can only estimate."
+    if config.packing.backfill or any(axis.name == "packing.backfill" for axis in axes):
+        yield "Backfill goes by how long tasks are expected to take, which Hadoop does not know."
     if packs and (
         own := [name for name, queue in config.walk() if queue.tradeoff is not None or queue.policy == "mrf"]
     ):

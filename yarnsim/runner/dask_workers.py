@@ -13,8 +13,9 @@ from msgspec import msgpack
 from yarnsim.analysis.extras import require
 from yarnsim.analysis.outcome import measure
 from yarnsim.model.errors import InputError
+from yarnsim.model.plugins import FILES_VARIABLE
 from yarnsim.model.scenario import Scenario
-from yarnsim.runner.fingerprint import code_fingerprint
+from yarnsim.runner.fingerprint import code_fingerprint, plugins_fingerprint
 
 _CONNECT_SECONDS: Final = 10
 _RUNS_PER_THREAD: Final = 2  # sent ahead; the rest wait here, since each carries its whole workload
@@ -52,7 +53,9 @@ class DaskWorkers:
                 room = _RUNS_PER_THREAD * max(self._threads(), 1) - len(running)
                 for key, scenario in islice(waiting, max(room, 0)):
                     packed = zlib.compress(pickle.dumps(scenario), 1)
-                    future = self._client.submit(_work, packed, code_fingerprint(), pure=False)
+                    future = self._client.submit(
+                        _work, packed, code_fingerprint(), plugins_fingerprint(scenario), pure=False
+                    )
                     running[future] = key
                     finished.add(future)
                 if not running:
@@ -73,7 +76,13 @@ class DaskWorkers:
         return int(sum(self._client.nthreads().values()))
 
 
-def _work(packed: bytes, fingerprint: str) -> bytes:
-    if fingerprint != code_fingerprint():
+def _work(packed: bytes, code: str, plugins: str) -> bytes:
+    if code != code_fingerprint():
         raise InputError("a Dask worker has another version of yarnsim, so its results could differ")
-    return msgpack.encode(measure(pickle.loads(zlib.decompress(packed))))
+    scenario = pickle.loads(zlib.decompress(packed))
+    try:
+        if plugins != plugins_fingerprint(scenario):
+            raise InputError("it has another version of a plugin")
+    except InputError as error:
+        raise InputError(f"on a Dask worker, {error}: install it there, or name its file in {FILES_VARIABLE}") from None
+    return msgpack.encode(measure(scenario))

@@ -10,7 +10,7 @@ from yarnsim.analysis.outcome import Outcome
 from yarnsim.model.scenario import Scenario
 from yarnsim.runner.checkpoints import Checkpoints, usual_folder
 from yarnsim.runner.dask_workers import DaskWorkers
-from yarnsim.runner.fingerprint import run_key
+from yarnsim.runner.fingerprint import plugins_fingerprint, run_key
 from yarnsim.runner.local_workers import LocalWorkers
 
 
@@ -47,7 +47,9 @@ class Pool:
         missing = dict(zip(keys, scenarios, strict=True))
         outcomes: dict[str, Outcome] = {}
         self.total += len(missing)
-        for key in list(missing):
+        # What a plugin imports or reads is unknown, so its results are never kept.
+        lasting = {key for key, scenario in missing.items() if not plugins_fingerprint(scenario)}
+        for key in lasting:
             if self._checkpoints and (encoded := self._checkpoints.load(key)):
                 outcomes[key] = msgpack.decode(encoded, type=Outcome)
                 del missing[key]
@@ -56,7 +58,7 @@ class Pool:
         self._advance(len(outcomes))
         with closing(self._workers.measure(missing)) as finished:
             for key, encoded in finished:
-                if self._checkpoints:
+                if self._checkpoints and key in lasting:
                     self._checkpoints.save(key, encoded)
                 outcomes[key] = msgpack.decode(encoded, type=Outcome)
                 self._advance(1)
