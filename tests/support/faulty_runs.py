@@ -7,10 +7,11 @@ from yarnsim.model.frameworks import MapReduce, Spark
 from yarnsim.model.jobs import Stage
 from yarnsim.model.places import Affinity, DataTraits, Labels
 from yarnsim.model.planning import Planner
-from yarnsim.model.queues import Config, Defaults, QueueSpec
+from yarnsim.model.queues import Config, Defaults, Packing, QueueSpec
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.settings import Settings
 from yarnsim.model.steps import AddDataset, AddNode, DrainNode, RemoveNode, ResizeNode, Run, SetNetwork, Submit
+from yarnsim.model.window import WindowSpec
 
 MIB = 2**20
 
@@ -25,6 +26,7 @@ class _Maker:
         self.random = Random(seed)
         self.up, self.down, self.datasets = [], [], []
         self.made = 0
+        self.power = {"watts": 100} if self.sometimes(0.3) else {}
 
     def sometimes(self, chance):
         return self.random.random() < chance
@@ -59,12 +61,25 @@ class _Maker:
             wait_before_kill=2000,
             reservable_nodes=0.5,
         )
-        queues = {name: QueueSpec(weight=random.choice([1.0, 3.0]), fair_share_timeout=3000) for name in "ab"}
+        queues = {
+            name: QueueSpec(weight=random.choice([1.0, 3.0]), fair_share_timeout=3000, window=self.window())
+            for name in "ab"
+        }
         return Config(
             scheduler=settings,
-            defaults=Defaults(policy=random.choice(["fair", "drf"])),
+            defaults=Defaults(policy=random.choice(["fair", "drf", "hdrf"])),
             root=QueueSpec(queues=queues),
+            packing=Packing(backfill=self.sometimes(0.5), fitness=random.choice(["dot", "tetris"])),
             tradeoff=random.choice([1.0, 1.0, 0.5]),
+        )
+
+    def window(self):
+        if self.sometimes(0.5):
+            return None
+        return WindowSpec(
+            size=self.random.choice(["fill", 1, 5]),
+            policy=self.random.choice([None, "bin-packing", "max-min", "max-greedymins"]),
+            switch=self.random.choice([None, "task-distribution", "round-robin"]),
         )
 
     def labels(self):
@@ -80,7 +95,7 @@ class _Maker:
         self.down = [each for each in self.down if each != name]
         return AddNode(
             node=name,
-            resources=self.size(size) if size else self.size(4, 6, 8),
+            resources=(self.size(size) if size else self.size(4, 6, 8)) | self.power,
             rack=f"/r{random.randrange(3)}",
             phase=random.choice([0, 0, 500, random.randrange(1000)]),
             speed=random.choice([1.0, 1.0, 2.0]),
@@ -166,4 +181,7 @@ class _Maker:
         if self.sometimes(0.5):
             traits["fail"] = Failure(probability=random.choice([0.1, 0.4]), after=random.choice([0.3, 1.0]))
             traits["on_failure"] = random.choice(["retry", "retry", "retry", "fail", "ignore", "cancel_successors"])
+        if self.sometimes(0.5):
+            traits["watts"] = random.choice([10, 30, 60])
+            traits["watts_by_class"] = random.choice([{}, {"new": 20}])
         return traits

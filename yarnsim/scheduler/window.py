@@ -98,7 +98,7 @@ class Window:
         if am_share(scheduler, app) is not None or queue_max(scheduler, self._leaf, request.size) is not None:
             return False
         for node in scheduler.nodes.values():
-            if fits(request.size_on(node).amounts, node.capacity):
+            if _fits_beside_masters(request.size_on(node).amounts, node) and admits(scheduler, app, request, node):
                 return True
         return False
 
@@ -135,6 +135,17 @@ class Window:
 
     def _watts_of(self, request: Request) -> float:
         return float(request.size.named.get("watts", 0)) if request.watts is None else request.watts
+
+
+def _fits_beside_masters(size: Amounts, node: Node) -> bool:
+    """A master stays until its app has ended, and that app may be waiting behind the window."""
+    if fits(size, node.free):
+        return True
+    space = clone(node.capacity)
+    for container in node.running():
+        if container.is_master:
+            add(space, container.size.amounts, -1)
+    return fits(size, space)
 
 
 def _instances_in(space: Amounts, size: Amounts) -> i64:

@@ -109,5 +109,5 @@ def test_the_random_runs_meet_every_kind_of_event():
     for seed in SEEDS:
         seen.update(event.get("outcome", event["event"]) for event in Played(faulty_scenario(seed)).events)
     wanted = "succeeded ignored cancelled failed run_failed blocked unblocked released lost preempted restarted"
-    wanted += " reserved task_reads dataset_stored node_resized node_saving node_drained planned task_moved"
+    wanted += " reserved task_reads dataset_stored node_resized node_saving node_drained planned task_moved window"
     assert [kind for kind in wanted.split() if seen[kind] < 5] == []
