@@ -102,6 +102,14 @@ class Steering(Guide):
             for span in spans:
                 if span.start != UNKNOWN and span.end == UNKNOWN:
                     span.end = self.master.scheduler.now
+        self._drop_lines()
+
+    def _drop_lines(self) -> None:
+        """Lines and turns refer to each other, and no garbage is collected during a run."""
+        for line in self._lines.values():
+            line.called.clear()
+            line.coming.clear()
+        self._turns.clear()
 
     # Planning
 
@@ -119,8 +127,8 @@ class Steering(Guide):
         master, record = self.master, self._record
         heft = Heft(self._workflow, self._planner, self._begun)
         heft.plan()
+        self._drop_lines()
         self._lines = {each.node: Line(each.node, each.room) for each in heft.forecast.timelines}
-        self._turns.clear()
         self._stirred.clear()
         self._ready = self._lateness = 0
         for booking in sorted(heft.bookings, key=_start):
