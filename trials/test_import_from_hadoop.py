@@ -1,6 +1,7 @@
 """`yarnsim import` against a real ResourceManager on loopback."""
 
 import json
+import select
 import shutil
 import subprocess
 from pathlib import Path
@@ -21,6 +22,7 @@ def url(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with subprocess.Popen([SERVE, "0"], stdout=subprocess.PIPE, text=True) as server:
         try:
+            assert select.select([server.stdout], [], [], 300)[0], "the ResourceManager was not ready in five minutes"
             address = server.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:")
             yield address
