@@ -1,5 +1,6 @@
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,7 +10,7 @@ from support.serving import PATIENCE, REPOSITORY, Server
 expect.set_options(timeout=PATIENCE * 1000 // 2)
 
 # A refusal that a test provokes is shown in the page, and Chromium also logs its status.
-PROVOKED = ("status of 400", "status of 401", "status of 409")
+PROVOKED = ("status of 400", "status of 409")
 
 
 @pytest.fixture(scope="session")
@@ -42,21 +43,32 @@ def server(_shared_server):
     assert "Traceback" not in _shared_server.log
 
 
+@pytest.fixture(scope="session")
+def _shared_tab(browser):
+    """A fresh tab for each test would have to fetch and compile Plotly again."""
+    with browser.new_context(reduced_motion="reduce") as context:
+        context.set_default_timeout(PATIENCE * 1000 // 2)
+        problems, hosts = [], set()
+        context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        context.on("weberror", lambda error: problems.append(str(error.error)))
+        context.on("dialog", lambda dialog: problems.append(f"a dialog: {dialog.message}") or dialog.dismiss())
+        context.on("request", lambda sent: sent.url.startswith("http") and hosts.add(urlsplit(sent.url).hostname))
+        yield context.new_page(), problems, hosts
+
+
 @pytest.fixture
-def page(browser, request):
+def page(_shared_tab, server, request):
     """It fails the test on a console error, an alert, or a request to another host."""
-    context = browser.new_context(viewport={"width": 1400, "height": 900}, reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE * 1000 // 2)
+    page, problems, hosts = _shared_tab
+    problems.clear()
+    hosts.clear()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    yield page
+    page.goto(f"{server.url}/api")
+    page.evaluate("() => [localStorage, sessionStorage].forEach((storage) => storage.clear())")
     allowed = PROVOKED if request.node.get_closest_marker("provokes_refusals") else ()
-    problems, hosts = [], set()
-    context.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    context.on("weberror", lambda error: problems.append(str(error.error)))
-    context.on("dialog", lambda dialog: problems.append(f"a dialog: {dialog.message}") or dialog.dismiss())
-    context.on("request", lambda sent: sent.url.startswith("http") and hosts.add(sent.url.split("/")[2]))
-    yield context.new_page()
-    context.close()
     assert [problem for problem in problems if not any(words in problem for words in allowed)] == []
-    assert len(hosts) <= 1
+    assert hosts == {"127.0.0.1"}
 
 
 def pytest_configure(config):
