@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+import threading
 import time
 from types import SimpleNamespace
 
@@ -66,10 +67,9 @@ def test_a_sweep_equals_the_local_one_also_when_a_worker_is_killed(cluster):
     victim = cluster.processes[1]
 
     def on_progress(done, total):
-        if done == total // 3:  # it is given work, and dies with that undone
+        if done == total // 2:  # it is still given work, and dies with that undone
             psutil.Process(victim.pid).suspend()
-        if done == total // 2:
-            victim.kill()
+            threading.Timer(0.3, victim.kill).start()
 
     with Pool(dask=cluster.address, on_progress=on_progress) as pool:
         assert sweep(rivals(), AXES, 3, run_many=pool) == local
