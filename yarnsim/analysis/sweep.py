@@ -233,8 +233,9 @@ def _findings(result: Sweep, may_stay: bool) -> Iterator[str]:
             f"Against {result.baseline}, it changes mean completion time by {_ranged(best.completion_change)},"
             f" makespan by {_ranged(best.makespan_change)}, and utilization by {_ranged(best.utilization_change)}."
         )
+        harm = f"{best.slowed.mean:.1%} of the jobs, the worst to {best.worst_slowdown.mean:.1f} times as long"
         yield (
-            f"It slows {best.slowed.mean:.1%} of the jobs, the worst to {best.worst_slowdown.mean:.1f} times as long;"
+            f"It slows {harm if best.slowed.mean else 'no job'};"
             f" other heartbeat phases alone slow {best.noise.mean:.1%}."
         )
     beyond = [p for p in points if p.on_frontier and not p.within_budget and _gains(p, objective)]

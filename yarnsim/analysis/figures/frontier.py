@@ -68,7 +68,14 @@ def frontier_figure(result: Sweep, measure: Objective = "completion") -> Figure:
             | {"line": {"color": NEUTRAL, "width": 1, "dash": "dot"}}
         ],
         annotations=[
-            _note("other phases alone", x=noise, y=1, yref="paper", yanchor="bottom"),
+            _note(
+                "other phases alone",
+                x=noise,
+                y=1,
+                yref="paper",
+                yanchor="bottom",
+                xanchor="center" if noise else "left",
+            ),
             *(
                 _note(
                     points[at].settings[result.axes[_along(result)].name],
@@ -128,7 +135,7 @@ def curve_figure(result: Sweep, field: str) -> Figure:
     return figure(
         traces,
         xaxis=value_axis(title={"text": plain(axis.name)}, type="linear" if is_numeric else "category"),
-        yaxis=value_axis(title={"text": title}),
+        yaxis=value_axis(title={"text": title}, rangemode="nonnegative"),
         legend=_BELOW,
         showlegend=any(each["showlegend"] for each in traces),
         hovermode="closest",
