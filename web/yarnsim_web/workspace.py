@@ -8,6 +8,7 @@ from flask import current_app
 from msgspec import Struct
 
 from yarnsim.analysis.figures.colours import queue_colours
+from yarnsim.analysis.playing import collector_paused
 from yarnsim.analysis.snapshot import Snapshot
 from yarnsim.runner.questions import Moment, SnapshotAt
 from yarnsim.runner.queue_source import QueueSource
@@ -65,7 +66,7 @@ class Workspace:
             raise Conflict(f"run {run.id} is {run.status}, and has nothing to show yet")
         if t is not None and t < run.now:
             return self._past(self.moment(run, t))
-        with self._reading:
+        with self._reading, collector_paused():
             return self._latest(run.id, run.revision)
 
     def moment(self, run: RunInfo, t: int | None) -> Moment:

@@ -86,7 +86,6 @@ class Charts(Struct, kw_only=True):
     shares: Figure
     utilization: Figure
     marks: list[Mark]
-    colours: dict[str, str]
 
 
 @api.route("GET", "/runs/<int:run_id>/queues")
@@ -159,7 +158,6 @@ def get_charts(run_id: int, query: ChartsQuery) -> Charts:
         shares=shares_figure(samples, marks, query.queue, query.resource, query.measure, scene.colours),
         utilization=utilization_figure(samples, marks),
         marks=marks,
-        colours=scene.colours,
     )
 
 

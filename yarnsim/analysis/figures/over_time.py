@@ -1,7 +1,7 @@
 """Shares and utilization over time."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Final
 
@@ -29,7 +29,7 @@ def shares_figure(
     """The queues below `queue`, stacked, as parts of the cluster. A leaf shows its use, demand and fair share."""
     colours = colours or queue_colours(samples[-1].queues if samples else ())
     table = _Table(samples)
-    bands = _queues_below(queue, sorted(colours, key=_as_people_count))
+    bands = sorted(_queues_below(queue, colours), key=_as_people_count)
     traces = [
         table.line(name.removeprefix(f"{queue}."), colours[name], table.percents([name], measure, resource))
         for name in bands[:_MOST_BANDS]
@@ -88,7 +88,7 @@ class _Table:
         }
 
 
-def _queues_below(queue: str, names: Sequence[str]) -> list[str]:
+def _queues_below(queue: str, names: Iterable[str]) -> list[str]:
     below = [name for name in names if name.startswith(f"{queue}.")]
     parents = {name.rpartition(".")[0] for name in below}
     leaves = [name for name in below if name not in parents]

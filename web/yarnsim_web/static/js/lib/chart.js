@@ -1,7 +1,11 @@
 // A Plotly figure from the server, in the page's theme. Plotly is large, so it loads after the page has been drawn.
+import { oneAtATime } from "./api.js";
 import { Component, html } from "./dom.js";
 
 const OPTIONS = { displayModeBar: false, showTips: false };
+// After drawing, a chart rests for several times as long, so that a heavy one leaves the page responsive.
+const REST = 5;
+const LONGEST_REST_MS = 1000;
 let plotly;
 
 function loadPlotly() {
@@ -36,8 +40,9 @@ export class Chart extends Component {
     if (before.figure !== this.props.figure) this.plot();
   }
 
-  plot = async () => {
+  plot = oneAtATime(async () => {
     const Plotly = await loadPlotly();
+    const began = performance.now();
     const [element, { figure }] = [this.base, this.props];
     if (!element?.isConnected || !figure) return;
     const [text, card] = [getComputedStyle(document.body).color, getComputedStyle(element.closest(".card"))];
@@ -50,7 +55,8 @@ export class Chart extends Component {
     await Plotly.react(element, data, layout, OPTIONS);
     element.removeAllListeners?.("plotly_click");
     element.on?.("plotly_click", ({ points }) => this.props.onPoint?.(points[0]));
-  };
+    await new Promise((resume) => setTimeout(resume, Math.min(REST * (performance.now() - began), LONGEST_REST_MS)));
+  });
 
   render({ label, kind = "", id }) {
     return html`<div id=${id} class="chart ${kind}" role="img" aria-label=${label}></div>`;

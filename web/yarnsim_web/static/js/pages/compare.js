@@ -27,7 +27,7 @@ const Side = ({ side: { letter, run, charts, figure } }) => html`
   </section>`;
 
 function Result({ findings }) {
-  const colours = { ...sides[1].charts?.colours, ...sides[0].charts?.colours };
+  const colours = { ...sides[1].colours, ...sides[0].colours };
   const first = (text) => html`${Object.hasOwn(colours, text) && html`<${Chip} colour=${colours[text]} />`}${text}`;
   const chart = (name, title, kind) =>
     html`<section class="card"><h2>${title}</h2><${Chart} id=${name} kind=${kind} label=${title} figure=${findings.figures[name]} /></section>`;
@@ -54,6 +54,7 @@ poll(async () => {
   await Promise.all(sides.map(async (side) => {
     const run = await get(`/runs/${side.id}`);
     if (run.revision && run.revision !== side.run?.revision) side.charts = await get(`/runs/${side.id}/charts`);
+    if (run.revision) side.colours ??= (await get(`/runs/${side.id}/queues`)).colours;
     side.run = run;
   }));
   for (const side of sides) side.figure = side.charts && onCommonScales(side.charts.shares);
