@@ -47,12 +47,12 @@ format: $(VENV)/tools ## Fix what ruff can
 # An editable install is the quickest way to have pip fetch the dependencies.
 $(VENV)/tools: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --editable '.[dev,postgresql]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev,postgresql]'
 	touch $@
 
 # build/ keeps the C files and libraries, so only a change to the engine compiles again.
 $(VENV)/compiled: $(VENV)/tools $(SOURCES)
-	@echo "Building yarnsim (compiling the engine takes about a minute)"
+	@echo "Building yarnsim (compiling the engine takes a couple of minutes)"
 	@find build/lib* -type f ! -name '*.so' -delete 2>/dev/null || true
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --force-reinstall .
 	touch $@

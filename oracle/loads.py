@@ -5,7 +5,6 @@ import os
 import random
 from pathlib import Path
 
-
 SWIM = Path(os.environ.get("SWIM", Path(__file__).resolve().parents[2] / "shared" / "corpus" / "swim"))
 AM = {"memory": 2048, "vcores": 1}
 
@@ -91,5 +90,3 @@ def facebook(rng: random.Random, trace: str, node_count: int) -> tuple[str, list
             stages.append(stage(math.ceil(int(shuffled) / 2**30), 4096, 1, rng.uniform(60, 240)))
         steps += submit(name, rng.choice(leaves), int(at) * 1000, stages)
     return allocations, [*steps, {"op": "run", "until": 90_000_000}, {"op": "show"}]
-
-

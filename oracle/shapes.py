@@ -14,7 +14,10 @@ PREEMPTION = MULTIPLE | {FAIR + "preemption": True}
 FOUR_TYPES = MULTIPLE | {"yarn.resource-types": "disk,network"}
 DELAYS = MULTIPLE | {FAIR + "locality.threshold.node": 0.5, FAIR + "locality.threshold.rack": 0.5}
 FINE_SIZES = MULTIPLE | {"yarn.scheduler.minimum-allocation-mb": 64, "yarn.scheduler.increment-allocation-mb": 64}
-SLOW_CLOCK = MULTIPLE | {"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 5000, FAIR + "update-interval-ms": 5000}
+SLOW_CLOCK = MULTIPLE | {
+    "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 5000,
+    FAIR + "update-interval-ms": 5000,
+}
 CAPS = "<maxResources>9%</maxResources><maxRunningApps>12</maxRunningApps>"
 
 SHAPES = {
