@@ -85,5 +85,7 @@ def test_elektrons_tasks_are_jobs():
         ("fe", 10, {"memory": 4096, "vcores": 3}),
         ("task2", 2, {"memory": 32, "vcores": 1}),
     ]
+    by_class = submitted(load(text.replace('"inst": 10', '"inst": 10, "class_to_watts": {"A": 57.2}')))[0][1].stages[0]
+    assert (by_class.watts, by_class.watts_by_class) == (64, {"A": 58})
     stage = submitted(load(text, assume={"watts": "true", "duration": "5s"}))[0][1].stages[0]
     assert (stage.resources["watts"], stage.duration) == (64, 5000)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import TracebackType
 from typing import Final, Self, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.model.errors import InputError, Location, Note
@@ -17,6 +17,9 @@ T = TypeVar("T")
 
 # A trace whose first job is this late has dates, not times since its start.
 EARLIEST_DATE: Final = 10 * 365 * 86_400_000
+
+_TABLES: Final = ("receives", "duration_on", "watts_by_class")
+_EMPTY_TABLE: Final[dict[str, int]] = {}
 
 
 class Collector:
@@ -62,6 +65,7 @@ class Collector:
     def add(self, job: Job) -> None:
         self.make_room(1)
         _check(job)
+        _share_empty_tables(job)
         if job.name in self._lines:
             self.tally("numbered a job whose name was taken, as in NAME#2")
             job = replace(job, name=self._free_name(job.name))
@@ -122,6 +126,14 @@ class Collector:
             self._namesakes[name] += 1
             if (numbered := f"{name}#{self._namesakes[name] + 1}") not in self._lines:
                 return numbered
+
+
+def _share_empty_tables(job: Job) -> None:
+    """msgspec makes a new dict for each one that is left out, which over a million jobs is a third of their memory."""
+    for stage in job.stages:
+        for field in _TABLES:
+            if not getattr(stage, field):
+                force_setattr(stage, field, _EMPTY_TABLE)
 
 
 def _check(job: Job) -> None:
