@@ -65,14 +65,13 @@ def test_the_manuals_files_load():
 
 def test_the_manuals_python_runs(monkeypatch, capsys):
     monkeypatch.chdir(PROJECT)
-    exec(snippets("workloads.md", "python")[0], {})
+    exec(snippets("python.md", "python")[0], {})
     assert capsys.readouterr().out.startswith("31.0 ")
 
 
-@pytest.mark.parametrize("position", [0, 1])
-def test_the_python_pages_programs_run(position, monkeypatch, capsys):
+def test_the_manuals_observer_runs(monkeypatch, capsys):
     monkeypatch.chdir(PROJECT)
-    exec(snippets("python.md", "python")[position], {})
+    exec(snippets("python.md", "python")[1], {})
     assert float(capsys.readouterr().out.split()[-1]) > 0
 
 
