@@ -1,7 +1,7 @@
 """Nodes joining, changing size and leaving."""
 
 from yarnsim.scheduler.allocation import release
-from yarnsim.scheduler.amounts import Amounts, add, copy, filled, kinds
+from yarnsim.scheduler.amounts import Amounts, add, clone, copy, filled, kinds
 from yarnsim.scheduler.asks import judge_size
 from yarnsim.scheduler.entities import Container, Node
 from yarnsim.scheduler.masks import refresh_node
@@ -45,7 +45,7 @@ def resize_node(scheduler: Scheduler, node: Node, capacity: Amounts) -> None:
         scheduler.capacity[kind] += max(capacity[kind] - counted, 0)
         retiring[kind] = max(counted - capacity[kind], 0)
         node.free[kind] += capacity[kind] - node.capacity[kind]
-    copy(node.capacity, capacity)
+    node.capacity = clone(capacity)  # nodes of one size share theirs
     refresh_node(scheduler, node)
     node.stir()
     scheduler.changes += 1

@@ -1,5 +1,6 @@
 """The state of an app's attempt, of a node, and of the containers that join the two."""
 
+from functools import cache
 from typing import final
 
 from librt.vecs import vec
@@ -11,6 +12,12 @@ from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
 from yarnsim.scheduler.sizes import ATTENTION, Size
+
+
+@cache
+def _constant(types: int, value: int) -> Amounts:
+    """One for all apps, which keeps their own figures closer together in memory."""
+    return filled(types, value)
 
 
 @final
@@ -27,7 +34,7 @@ class User:
 class App(Contender):
     def __init__(self, name: str, number: i64, user: User, leaf: Queue, now: i64) -> None:
         types = kinds(leaf.usage)
-        super().__init__(name, filled(types, 0), filled(types, UNLIMITED), types)
+        super().__init__(name, _constant(types, 0), _constant(types, UNLIMITED), types)
         self.leaf = leaf
         self.requests = vec[Request]()  # those with a count, in the order in which they are tried
         self.newest: Container | None = None
@@ -37,6 +44,7 @@ class App(Contender):
         self.number = number  # the same for all attempts of one app
         self.spared_in: i64 = -1  # the last victim search that found nothing to take from it
         self.used_area = Area(types)  # of the containers that have ended
+        self.job: object = None  # for the simulation to recognise it by
         self.next_stale_demand: App | None = None
         self.demand_is_stale = False
         self.is_runnable = False
@@ -122,6 +130,7 @@ class Node:
         self.container_count: i64 = 0
 
         self.reserved_for: App | None = None
+        self.reservation_is_sound = False  # it is valid until someone stirs the node
         self.reserved_request: Request | None = None
         self.reserved_size: Size | None = None
         self.reservation_slot: i64 = -1  # in the app's list
@@ -134,7 +143,11 @@ class Node:
         self.due: Container | None = None  # the oldest container that its next heartbeat reports
 
     def stir(self) -> None:
-        """Makes sure that its next heartbeat is not skipped."""
+        """Makes sure that its next heartbeat is not skipped, and looks at its reservation again."""
+        self.reservation_is_sound = False
+        self.wake()
+
+    def wake(self) -> None:
         self.offer |= ATTENTION
         self.group.offer |= ATTENTION
 

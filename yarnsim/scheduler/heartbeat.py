@@ -33,8 +33,13 @@ def schedule(scheduler: Scheduler, node: Node) -> Container | None:
         refresh_offer(scheduler, node)
     holder = node.reserved_for
     node.rest()
-    if len(node.claims) > 0 or (holder is not None and may_lapse_unnoticed(holder, node)):
-        node.stir()
+    if holder is not None and not node.reservation_is_sound:
+        if may_lapse_unnoticed(holder, node):
+            node.stir()
+        else:
+            node.reservation_is_sound = scheduler.sizes.prunes
+    if len(node.claims) > 0:
+        node.wake()
     return collect_grants(scheduler)
 
 

@@ -14,6 +14,7 @@ NEEDY: Final = 0  # the tier of those below their minimum share
 _ORDINARY: Final = 1
 _WEIGHTLESS: Final = 2
 _WITHOUT_DEMAND: Final = 3
+_EXACT_IN_F32: Final = 16777216.0
 
 
 class Policy:
@@ -161,7 +162,8 @@ class WideDrf(Drf):
     def rank(self, item: Contender) -> None:
         usage, share, order = item.usage, self._share, self._order
         for kind in range(len(share)):
-            share[kind] = f32(divide(f32(float(usage[kind])), self._rounded_capacity[kind]))
+            used = float(usage[kind])
+            share[kind] = f32(divide(used if used < _EXACT_IN_F32 else f32(used), self._rounded_capacity[kind]))
             order[kind] = kind
         _sort_largest_first(order, share)
         needy = item.has_min and self._is_needy(item)

@@ -41,6 +41,7 @@ def reserve(scheduler: Scheduler, app: App, request: Request, node: Node, size: 
         app.reserved = append(app.reserved, node)
     node.reserved_request = request
     node.reserved_size = size
+    node.reservation_is_sound = False
     scheduler.changes += 1
 
 
@@ -61,7 +62,7 @@ def serve_reservation(scheduler: Scheduler, app: App, node: Node) -> bool:
     request, size = node.reserved_request, node.reserved_size
     assert request is not None
     assert size is not None
-    if request.count <= 0 or not admits(scheduler, app, request, node) or am_share(scheduler, app) is not None:
+    if not node.reservation_is_sound and not _is_valid(scheduler, app, request, node):
         unreserve(scheduler, app, node)
         return False
     if fits(size.amounts, node.free):
@@ -71,6 +72,10 @@ def serve_reservation(scheduler: Scheduler, app: App, node: Node) -> bool:
             grant(scheduler, app, request, node, near, size)
             unreserve(scheduler, app, node)
     return True
+
+
+def _is_valid(scheduler: Scheduler, app: App, request: Request, node: Node) -> bool:
+    return request.count > 0 and admits(scheduler, app, request, node) and am_share(scheduler, app) is None
 
 
 def may_lapse_unnoticed(app: App, node: Node) -> bool:

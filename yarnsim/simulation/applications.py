@@ -84,7 +84,7 @@ class Applications(ResourceManager):
         except Refusal as refusal:
             self.journal.note("move_refused", {"app": app.name, "reason": str(refusal)})
             return
-        self.jobs[app.number].queue = app.leaf.name
+        _job_of(app).queue = app.leaf.name
         self.journal.note("moved", {"app": app.name, "queue": app.leaf.name})
 
     def attempt_of(self, name: str) -> App | None:
@@ -122,7 +122,7 @@ class Applications(ResourceManager):
         self._wheel.add(container, time)
 
     def launch_delay(self, app: App) -> i64:
-        pace = self.jobs[app.number].pace
+        pace = _job_of(app).pace
         return 0 if pace is None else pace.until_beat(self.scheduler.now)
 
     def wake_at(self, app: App, time: i64, action: Callable[[], None]) -> None:
@@ -138,7 +138,7 @@ class Applications(ResourceManager):
 
     def container_started(self, container: Container) -> i64:
         """Returns for how long it will run."""
-        job = self.jobs[container.app.number]
+        job = _job_of(container.app)
         job.granted += 1
         container.number = job.granted
         if job.granted == 1:
@@ -154,7 +154,7 @@ class Applications(ResourceManager):
     def master_started(self, app: App) -> None:
         if app.is_stopped:
             return
-        job = self.jobs[app.number]
+        job = _job_of(app)
         startup: i64 = job.step.am_startup
         if job.pace is not None:
             job.pace.first_beat = self.scheduler.now + startup
@@ -168,7 +168,7 @@ class Applications(ResourceManager):
         if container.is_master:
             self.finish(app)
         elif not app.is_stopped:
-            job = self.jobs[app.number]
+            job = _job_of(app)
             if job.pace is None:
                 _master_of(job).task_finished(container.request, container.task)
             else:
@@ -178,7 +178,7 @@ class Applications(ResourceManager):
         app = container.app
         if app.is_stopped:
             return
-        job = self.jobs[app.number]
+        job = _job_of(app)
         self.journal.container("preempted" if preempted else "lost", container)
         if preempted:
             self.preempted += 1
@@ -205,6 +205,7 @@ class Applications(ResourceManager):
 
     def _start_attempt(self, job: Job, leaf: Queue) -> None:
         app = start_attempt(self.scheduler, job.name, job.number, job.user, leaf, job.master_size)
+        app.job = job
         app.may_name_places = job.name in self.asked_with_places
         if job.used_area is None:
             job.used_area = app.used_area
@@ -241,7 +242,7 @@ class Applications(ResourceManager):
             self._end(app, "failed", "its master was lost, and only one attempt is allowed")
             return
         stop_attempt(self.scheduler, app)
-        job = self.jobs[app.number]
+        job = _job_of(app)
         _master_of(job).stop(True)
         self.journal.note("restarted", {"app": app.name})
         self._start_attempt(job, app.leaf)
@@ -263,6 +264,12 @@ class Applications(ResourceManager):
     def _conclude(self, job: Job, outcome: AppPhase, reason: str) -> None:
         job.outcome, job.reason, job.ended = outcome, reason, self.scheduler.now
         self.journal.note(outcome, {"app": job.name, "reason": reason} if reason else {"app": job.name})
+
+
+def _job_of(app: App) -> Job:
+    job = app.job
+    assert isinstance(job, Job)
+    return job
 
 
 def _master_of(job: Job) -> Master:

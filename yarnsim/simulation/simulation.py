@@ -11,7 +11,7 @@ from yarnsim.model.states import Totals
 from yarnsim.model.steps import AddNode, Reload
 from yarnsim.scheduler import cluster
 from yarnsim.scheduler.allocation import kill, recycle, release
-from yarnsim.scheduler.amounts import Area, from_names
+from yarnsim.scheduler.amounts import Amounts, Area, equal, from_names
 from yarnsim.scheduler.asks import Refusal
 from yarnsim.scheduler.catalogue import is_pure
 from yarnsim.scheduler.entities import App, Container, Node
@@ -50,6 +50,7 @@ class Simulation:
         self.sampled_revision: i64 = -1
         self._rota: Rota | None = None
         self._nodes_added: i64 = 0
+        self._last_capacity: Amounts | None = None
         self._kills: deque[tuple[int, Container]] = deque()
         self.next_kill: i64 = UNLIMITED
 
@@ -202,6 +203,9 @@ class Simulation:
             self.remove_node(self.scheduler.nodes[step.node])
         self.before_resize()
         capacity = from_names(self.scheduler.resource_types, step.resources)
+        if self._last_capacity is not None and equal(capacity, self._last_capacity):
+            capacity = self._last_capacity  # one object for a row of like nodes stays in the processor's cache
+        self._last_capacity = capacity
         node = Node(step.node, self._nodes_added, step.rack, capacity, step.phase % self.period)
         node.node_class, node.speed, node.datacenter = step.node_class, step.speed, step.datacenter
         cluster.add_node(self.scheduler, node)

@@ -84,7 +84,7 @@ def _hand_to_node(container: Container) -> None:
     if not container.is_alive:
         return
     node = container.node
-    node.stir()
+    node.wake()
     before = node.due
     if before is None or container.serial < before.serial:
         container.next = before
