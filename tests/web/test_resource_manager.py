@@ -11,7 +11,7 @@ from yarn_api_client import ResourceManager
 
 from support.serving import eventually
 
-REAL = json.loads(Path(__file__).with_name("resource_manager.json").read_text())
+RECORDED = Path(__file__).with_name("resource_manager.json")
 
 QUEUES = """\
 <allocations>
@@ -74,11 +74,12 @@ def client(server):
 
 
 def test_the_answers_are_a_real_resource_managers(client):
-    assert shape(client.cluster_information().data) == shape(REAL["info"])
-    assert client.cluster_metrics().data == REAL["metrics"]
+    recorded = json.loads(RECORDED.read_text())  # afresh for each database, as the comparison takes it apart
+    assert shape(client.cluster_information().data) == shape(recorded["info"])
+    assert client.cluster_metrics().data == recorded["metrics"]
 
     ours, real = (
-        answer["scheduler"]["schedulerInfo"] for answer in (client.cluster_scheduler().data, REAL["scheduler"])
+        answer["scheduler"]["schedulerInfo"] for answer in (client.cluster_scheduler().data, recorded["scheduler"])
     )
     assert ours["type"] == real["type"]
     ours, real = (by("queueName", flattened(info["rootQueue"])) for info in (ours, real))
@@ -90,17 +91,19 @@ def test_the_answers_are_a_real_resource_managers(client):
             del kind["minimumAllocation"], kind["maximumAllocation"]  # Hadoop fills these in where no minimum is set
     assert ours == real
 
-    ours, real = (by("name", answer["apps"]["app"]) for answer in (client.cluster_applications().data, REAL["apps"]))
+    ours, real = (
+        by("name", answer["apps"]["app"]) for answer in (client.cluster_applications().data, recorded["apps"])
+    )
     assert shape(ours) == shape(real)
     for name, app in real.items():
         steady = app.keys() - VARYING - LEFT_OUT
         assert {field: ours[name][field] for field in steady} == {field: app[field] for field in steady}
 
-    ours, real = (by("id", answer["nodes"]["node"]) for answer in (client.cluster_nodes().data, REAL["nodes"]))
+    ours, real = (by("id", answer["nodes"]["node"]) for answer in (client.cluster_nodes().data, recorded["nodes"]))
     assert shape(ours) == shape(real)
     for field in ("rack", "state", "nodeHTTPAddress", "totalResource"):
         assert {name: node[field] for name, node in ours.items()} == {name: node[field] for name, node in real.items()}
-    assert sum(node["usedMemoryMB"] for node in ours.values()) == REAL["metrics"]["clusterMetrics"]["allocatedMB"]
+    assert sum(node["usedMemoryMB"] for node in ours.values()) == recorded["metrics"]["clusterMetrics"]["allocatedMB"]
 
 
 def test_apps_and_nodes_are_filtered_and_looked_up(client):
