@@ -37,6 +37,11 @@ def timed_replay(case: Path, *options: object, form: str = "json", repeats: int 
     return timed(YARNSIM, "replay", *files_of(case), "--format", form, *options, repeats=repeats)
 
 
+def timed_program(source: str, *arguments: object) -> Timing:
+    """With -P, lest Python import the checkout's uncompiled sources from the current folder."""
+    return timed(sys.executable, "-P", "-c", source, *arguments)
+
+
 def files_of(case: Path) -> list[object]:
     return [case / "script.jsonl", "--queues", case / "fair-scheduler.xml", "--site", case / "yarn-site.xml"]
 

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import YARNSIM, Timing, files_of, require_compiled, timed, timed_replay
+from measuring import YARNSIM, Timing, files_of, require_compiled, timed, timed_program, timed_replay
 
 # isort: split
 from case_files import site_xml, write_case
@@ -55,11 +55,11 @@ def options(folder: Path, seed: str) -> Iterator[Row]:
         for tradeoff, bound in ((0.75, 4), (0.5, 4), (0, 12)):
             packed = timed_replay(folder, "--tradeoff", tradeoff, repeats=3)
             yield f"`{shape}` at tradeoff {tradeoff}, against 1", packed.seconds / fair.seconds, bound, "×"
-        plain, sampled = (timed(sys.executable, "-c", PLAY, how, *files_of(folder)) for how in ("plain", "sampled"))
+        plain, sampled = (timed_program(PLAY, how, *files_of(folder)) for how in ("plain", "sampled"))
         yield f"`{shape}` with the dashboard's samples, against none", sampled.seconds / plain.seconds, 1.25, "×"
     lines = timed_replay(folder, form="jsonl", repeats=3)
     yield "`production` as `jsonl`, per million events", lines.seconds / lines.output.count(b"\n") * 1e6, 2.5, " s"
-    library, command = timed(sys.executable, "-c", RUN, *files_of(folder)), timed_replay(folder)
+    library, command = timed_program(RUN, *files_of(folder)), timed_replay(folder)
     yield "`production` through `yarnsim.run`, against the command", library.seconds / command.seconds, 1.1, "×"
 
 
