@@ -16,7 +16,8 @@ from yarnsim.model.queues import ROOT, Config, QueueSpec, UserSpec
 _USERS: Final = "users"
 _CHILDREN: Final = "queues"
 _SECTIONS: Final = tuple(name for name, value in asdict(Config()).items() if isinstance(value, Struct) and name != ROOT)
-_AT_TOP: Final = tuple(name for name in Config.__struct_fields__ if name not in (*_SECTIONS, ROOT, _USERS))
+_NOT_SETTINGS: Final = (*_SECTIONS, ROOT, _USERS, "implied_root")  # the last is only how a file was written
+_AT_TOP: Final = tuple(name for name in Config.__struct_fields__ if name not in _NOT_SETTINGS)
 _OF_QUEUE: Final = tuple(name for name in QueueSpec.__struct_fields__ if name != _CHILDREN)
 
 

@@ -104,6 +104,7 @@ class Config(Record, frozen=True, kw_only=True):
     # None: the rules that the settings imply. Empty: whichever rules are already in force.
     placement: tuple[Rule, ...] | None = None
     strict: bool = True  # false: the file may declare queues whose policy keeps them from being created
+    implied_root: bool = False  # Hadoop's file has no element for root, which a reload takes as dropping it
 
     def __post_init__(self) -> None:
         check_rules(self.placement or ())

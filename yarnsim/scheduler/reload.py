@@ -1,6 +1,6 @@
 """Applying a queue file, at the start or in mid-run, in Hadoop's order of steps."""
 
-from yarnsim.model.queues import ROOT, Config
+from yarnsim.model.queues import ROOT, Config, QueueSpec
 from yarnsim.scheduler.access import record_acls
 from yarnsim.scheduler.admission import max_apps_of, promote_all
 from yarnsim.scheduler.arithmetic import java_order
@@ -26,9 +26,9 @@ def load(scheduler: Scheduler, config: Config) -> None:
     """Raises a Refusal where Hadoop stops half-way, and like Hadoop leaves in force what was applied until then."""
     update_steady_shares(scheduler)
     replace_rules(scheduler, config.placement)
-    specs = dict(config.walk())
-    removed = sorted([name for name in scheduler.specs if name not in specs], key=java_order)
-    scheduler.config, scheduler.specs = config, specs
+    declared = _declared(config)
+    removed = sorted([name for name in _declared(scheduler.config) if name not in declared], key=java_order)
+    scheduler.config, scheduler.specs = config, dict(config.walk())
     scheduler.packer = Packer(config.packing, fitness_named(scheduler, config.packing.fitness), scheduler.packer.search)
     record_acls(scheduler)
     for user in scheduler.users.values():
@@ -36,7 +36,7 @@ def load(scheduler: Scheduler, config: Config) -> None:
 
     _set_policies(scheduler, scheduler.root)
     for is_leaf in (True, False):
-        for name, spec in specs.items():
+        for name, spec in declared.items():
             if (spec.is_leaf and name != ROOT) == is_leaf:
                 _declare(scheduler, name, is_leaf)
     for queue in scheduler.root.subtree():
@@ -58,6 +58,10 @@ def load(scheduler: Scheduler, config: Config) -> None:
     if missing:
         raise Refusal(f"{missing[0]} was taken out of the file but does not exist, which stops Hadoop half-way")
     promote_all(scheduler)
+
+
+def _declared(config: Config) -> dict[str, QueueSpec]:
+    return {name: spec for name, spec in config.walk() if not (name == ROOT and config.implied_root)}
 
 
 def _set_policies(scheduler: Scheduler, queue: Queue) -> bool:

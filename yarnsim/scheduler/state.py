@@ -84,6 +84,7 @@ class Scheduler:
         self.policies = policies_by_name(self.capacity_as_floats)
         self.packer = Packer(config.packing, Fitness(), 0)
         self.root = Queue(ROOT, None, False, self.policies["fair"], types, 0)
+        self.root.is_declared = True
         self.queues = {ROOT: self.root}
         self.windows: dict[Queue, Window] = {}
         self.tree_revision: i64 = 0

@@ -58,7 +58,8 @@ class _Reader:
     def read(self, top: Element, settings: Settings) -> LoadedConfig:
         for element in top.children:
             self._take(element)
-        root = QueueTreeReader(self.values).read(top)
+        queues = QueueTreeReader(self.values)
+        root = queues.read(top)
         placement = None
         if policy := self.last.get(tags.PLACEMENT):
             placement = read_rules(policy, self.notes)
@@ -68,8 +69,14 @@ class _Reader:
             defaults = self._defaults()
         except InputError as error:
             raise RefusedAfterRules(error.cause, error.location, placement) from None
-        tree = root.finish((ROOT,), self.origins)
-        config = Config(scheduler=settings, defaults=defaults, root=tree, users=self.users, placement=placement)
+        config = Config(
+            scheduler=settings,
+            defaults=defaults,
+            root=root.finish((ROOT,), self.origins),
+            users=self.users,
+            placement=placement,
+            implied_root=queues.implies_root,
+        )
         notes = [*self.notes, *surprises(config, self.origins)]
         notes.sort(key=lambda note: (note.location and note.location.line) or 0)
         return LoadedConfig(config, tuple(notes), self.origins)

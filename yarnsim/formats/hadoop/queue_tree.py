@@ -42,6 +42,7 @@ class QueueTreeReader:
         self.values = values
         self.notes = values.notes
         self.count = 0
+        self.implies_root = True
 
     def read(self, top: Element) -> Draft:
         elements = [element for element in top.children if element.tag in tags.QUEUES]
@@ -51,6 +52,7 @@ class QueueTreeReader:
             if name.lower() == ROOT and len(elements) > 1:
                 raise InputError("root is declared, so every other queue must stand inside it", element.location)
             if name == ROOT:
+                self.implies_root = False
                 root.location = element.location
                 self._fill(root, element)
                 continue

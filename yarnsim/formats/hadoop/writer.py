@@ -23,6 +23,7 @@ SITE_NAME = "yarn-site.xml"
 _NEVER_SECONDS = java.LONG_MAX // 1000  # one more would wrap around
 _QUEUE_TAGS = {field: tag for tag, field in reversed(tags.QUEUE_FIELDS.items())}
 _DEFAULT_TAGS = {field: tag for tag, field in reversed(tags.DEFAULT_FIELDS.items())}
+_ROOT_TAGS = {field: tag for tag, field in reversed(tags.ROOT_FIELDS.items())}
 _RULE_NAMES = {rule: name for name, rule in reversed(tags.RULES.items())}
 
 
@@ -54,6 +55,11 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _needs_no_element(root: QueueSpec) -> bool:
+    """Whether top-level tags can hold root's settings, and no child would be taken for root itself."""
+    return changed_fields(root).keys() <= {"queues", *_ROOT_TAGS} and ROOT not in map(str.lower, root.queues)
+
+
 class _Writer:
     def __init__(self, resource_types: Sequence[str]) -> None:
         self.types = resource_types
@@ -62,10 +68,13 @@ class _Writer:
     def allocations(self, config: Config) -> Element:
         top = Element("allocations")
         for field in changed_fields(config):
-            if field not in ("scheduler", "defaults", "root", "users", "placement", "strict"):
+            if field not in ("scheduler", "defaults", "root", "users", "placement", "strict", "implied_root"):
                 self._no_such_setting(field)
         self._settings(top, "defaults", changed_fields(config.defaults), _DEFAULT_TAGS)
-        self._queue(top, ROOT, config.root)
+        if config.implied_root and _needs_no_element(config.root):
+            self._contents(top, ROOT, changed_fields(config.root), _ROOT_TAGS)
+        else:
+            self._queue(top, ROOT, config.root)
         for name, user in config.users.items():
             self._settings(SubElement(top, "user", name=name), f"users.{name}", changed_fields(user), _QUEUE_TAGS)
         if config.placement is not None:
@@ -98,8 +107,11 @@ class _Writer:
             element.set("type", "parent")
         if fields.pop("reservable", False):
             SubElement(element, "reservation")
+        self._contents(element, path, fields, _QUEUE_TAGS)
+
+    def _contents(self, element: Element, path: str, fields: dict[str, Any], tag_of: dict[str, str]) -> None:
         children = fields.pop("queues", {})
-        self._settings(element, path, fields, _QUEUE_TAGS)
+        self._settings(element, path, fields, tag_of)
         for name, child in children.items():
             self._queue(element, f"{path}.{name}", child)
 
