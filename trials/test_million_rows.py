@@ -48,8 +48,20 @@ def log_row(n, draw):
     )
 
 
+def mapreduce_log_row(n, draw):
+    """The costliest kind of row: each app becomes two chains of waves."""
+    start, wait, span = START + n * 2000 + draw(2000), 300 + draw(20_000), 10_000 + draw(600_000)
+    vcores = span * (2000 + draw(20_000)) // 10**6
+    return (
+        f"appId=application_{START}_{n:07},name=a,user=u{draw(300)},queue=root.q{draw(20)},startTime={start},"
+        f"launchTime={start + wait},finishTime={start + wait + span},applicationType=MAPREDUCE,"
+        f"memorySeconds={vcores * (1024 + draw(3000))},vcoreSeconds={vcores}\n"
+    )
+
+
 @pytest.mark.parametrize(
-    ("row", "rows_per_job"), [(csv_row, 1), (swim_row, 1), (alibaba_row, 4), (sls_row, 10), (log_row, 1)]
+    ("row", "rows_per_job"),
+    [(csv_row, 1), (swim_row, 1), (alibaba_row, 4), (sls_row, 10), (log_row, 1), (mapreduce_log_row, 1)],
 )
 def test_ten_times_the_rows_take_ten_times_as_long(tmp_path, row, rows_per_job):
     measured = []

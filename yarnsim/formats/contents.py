@@ -30,7 +30,7 @@ class Script(Struct, frozen=True, kw_only=True):
 
 class Trace(Struct, frozen=True, kw_only=True):
     workload: "Workload"
-    lines: dict[str, int]  # by the name of a job or a generator
+    lines: Mapping[str, int]  # by the name of a job or a generator
     other_lines: dict[tuple[str, ...], int] = {}  # of its datasets and events, by their paths
     queues: str | LoadedConfig | None = None
     node_size: dict[str, int] | None = None  # the nodes that suit it, if it has no cluster

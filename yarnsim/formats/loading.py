@@ -77,7 +77,7 @@ class _Assembly:
         self.notes: list[Note] = []
         self.queues_name = options.queues
         self.reloads: dict[str, Reload] = {}
-        self.lines: dict[str, int] = {}  # of the jobs
+        self.lines: Mapping[str, int] = {}  # of the jobs
 
     def read(self) -> tuple[str, Script | Trace]:
         options = self.options
@@ -254,7 +254,7 @@ class _Assembly:
         try:
             steps = cast("tuple[AnyStep, ...]", (*added, *written))
             scenario = Scenario(config=loaded.config, steps=steps, seed=self.seed)
-            if any(type(step) is Submit and step.tracks_tasks(step.stages or ()) for step in written):
+            if _cares_about_hosts(written):
                 from yarnsim.formats.workflows.hosts import check_hosts
 
                 self.notes += check_hosts(steps, locate)
@@ -269,3 +269,12 @@ class _Assembly:
             config_origins=loaded.origins,
             locate=locate,
         )
+
+
+def _cares_about_hosts(steps: Sequence[Step]) -> bool:
+    for step in steps:
+        if type(step) is Submit:
+            for stage in step.stages or ():
+                if step.planner is not None or stage.runs_on or stage.duration_on:
+                    return True
+    return False

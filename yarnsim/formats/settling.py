@@ -1,6 +1,6 @@
 """Settles which jobs a run has: those that a workload lists and generates, as the run's options reshape them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from yarnsim.formats.contents import Trace
 from yarnsim.formats.run_options import RunOptions
@@ -13,10 +13,12 @@ from yarnsim.model.workload import Job, Window
 _NAMES_SHOWN = 5
 
 
-def all_jobs(trace: Trace, name: str, seed: int) -> tuple[list[Job], dict[str, int]]:
+def all_jobs(trace: Trace, name: str, seed: int) -> tuple[list[Job], Mapping[str, int]]:
     """The listed jobs and the generated ones, and the line of each."""
     jobs, maker = list(trace.workload.jobs), JobMaker(seed)
-    lines = dict(trace.lines) if trace.workload.generators else trace.lines
+    if not trace.workload.generators:
+        return jobs, trace.lines
+    lines = dict(trace.lines)
     for generator in trace.workload.generators:
         line = trace.lines[generator.name]
         try:

@@ -97,7 +97,7 @@ def suitable_config(jobs: Sequence[Job], cluster: Sequence[NodeGroup], wanted: M
 
 def largest(sizes: Iterable[dict[str, int]]) -> dict[str, int]:
     most: dict[str, int] = {}
-    for size in sizes:
+    for size in {id(size): size for size in sizes}.values():  # many jobs share one object
         for kind, amount in size.items():
             if amount > most.get(kind, -1):
                 most[kind] = amount

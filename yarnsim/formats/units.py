@@ -13,7 +13,7 @@ def _spellings(table: Mapping[str, int]) -> dict[str, int]:
     return {spelling: size for spellings, size in table.items() for spelling in spellings.split()}
 
 
-_MILLISECONDS: Final = _spellings(
+MILLISECONDS: Final = _spellings(
     {
         "ms msec millisecond milliseconds": 1,
         "s sec secs second seconds": 1000,
@@ -24,7 +24,7 @@ _MILLISECONDS: Final = _spellings(
     }
 )
 # As in Hadoop, a GB is a GiB.
-_BYTES: Final = _spellings(
+BYTES: Final = _spellings(
     {
         "b byte bytes": 1,
         "k kb ki kib": 2**10,
@@ -37,21 +37,21 @@ _BYTES: Final = _spellings(
 _TYPE_WORDS: Final = dict.fromkeys(("memory", "memory-mb", "mem", "ram"), MEMORY) | dict.fromkeys(
     ("vcores", "vcore", "cores", "core", "cpus", "cpu"), VCORES
 )
-_NOTHING: Final = "nothing"
+NOTHING: Final = "nothing"
 
 # Patterns are compiled on first use: most runs of a script need none of them.
-_DIGITS: Final = r"(?:[0-9]{1,30}(?:_[0-9]{3}){0,9}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})"
-_NUMBER: Final = rf"[-+]?{_DIGITS}(?:[eE][-+]?[0-9]{{1,3}})?"
-_TIME_PART: Final = rf"({_DIGITS})\s*([a-z]+)\s*"
-_TYPE_NAME: Final = r"[A-Za-z][\w./-]*"
+DIGITS: Final = r"(?:[0-9]{1,30}(?:_[0-9]{3}){0,9}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})"
+NUMBER: Final = rf"[-+]?{DIGITS}(?:[eE][-+]?[0-9]{{1,3}})?"
+_TIME_PART: Final = rf"({DIGITS})\s*([a-z]+)\s*"
+TYPE_NAME: Final = r"[A-Za-z][\w./-]*"
 _RESOURCE: Final = (
-    rf"(?:(?P<key>[^\s,;=]+)\s*=\s*)?(?P<amount>{_NUMBER}(?:\s*(?:%|(?i:{'|'.join(_BYTES)})(?![\w./=-])))?)"
-    rf"(?(key)|(?:\s*(?P<word>{_TYPE_NAME})(?![\w./-]|\s*=))?)(?:[\s,;]+|$)"
+    rf"(?:(?P<key>[^\s,;=]+)\s*=\s*)?(?P<amount>{NUMBER}(?:\s*(?:%|(?i:{'|'.join(BYTES)})(?![\w./=-])))?)"
+    rf"(?(key)|(?:\s*(?P<word>{TYPE_NAME})(?![\w./-]|\s*=))?)(?:[\s,;]+|$)"
 )
 
 
 def is_number(text: str) -> bool:
-    return re.fullmatch(_NUMBER, text) is not None
+    return re.fullmatch(NUMBER, text) is not None
 
 
 def parse_number(text: str) -> Decimal:
@@ -83,33 +83,33 @@ def parse_duration(text: str) -> int:
         return 0
     folded = text.lower()
     parts = re.findall(_TIME_PART, folded) if re.fullmatch(f"(?:{_TIME_PART})+", folded) else []
-    if not parts or any(unit not in _MILLISECONDS for _, unit in parts):
+    if not parts or any(unit not in MILLISECONDS for _, unit in parts):
         raise ValueError(f"{text!r} is not a duration such as 500ms, 30s, 1h30m or 2d")
-    return round(sum(Decimal(number) * _MILLISECONDS[unit] for number, unit in parts))
+    return round(sum(Decimal(number) * MILLISECONDS[unit] for number, unit in parts))
 
 
 def parse_rate(text: str) -> float:
     """`120/h`, `2 per minute` or `5/10m`, as a number per hour."""
-    match = re.fullmatch(rf"({_DIGITS})\s*(?:/|per\b)\s*(.+)", text.lower())
+    match = re.fullmatch(rf"({DIGITS})\s*(?:/|per\b)\s*(.+)", text.lower())
     period = parse_duration(match[2] if match[2][0].isdigit() else f"1{match[2]}") if match else 0
     if not match or not period:
         raise ValueError(f"{text!r} is not a rate such as 120/h or 2/min")
-    return float(Decimal(match[1]) * _MILLISECONDS["h"] / period)
+    return float(Decimal(match[1]) * MILLISECONDS["h"] / period)
 
 
 def parse_bytes(text: str) -> int:
     """`128 MiB`, or a number of bytes."""
-    match = re.fullmatch(rf"({_NUMBER})\s*([a-z]*)", text.lower())
-    if not match or (match[2] or "b") not in _BYTES:
+    match = re.fullmatch(rf"({NUMBER})\s*([a-z]*)", text.lower())
+    if not match or (match[2] or "b") not in BYTES:
         raise ValueError(f"{text!r} is not a size such as 512 MiB or 4 GiB")
-    return round(Decimal(match[1]) * _BYTES[match[2] or "b"])
+    return round(Decimal(match[1]) * BYTES[match[2] or "b"])
 
 
 def parse_bandwidth(text: str) -> int:
     """`100 MiB/s` or `10 Gbit/s`, in bytes per second. A number alone is that already."""
-    if bits := re.fullmatch(rf"({_NUMBER})\s*([kmgt]?)(?:bits?/s|bps)", text.lower()):
+    if bits := re.fullmatch(rf"({NUMBER})\s*([kmgt]?)(?:bits?/s|bps)", text.lower()):
         return round(Decimal(bits[1]) * Decimal(1000 ** ("", "k", "m", "g", "t").index(bits[2])) / 8)
-    match = re.fullmatch(rf"({_NUMBER}\s*(?:[KMGTkmgt]i?)?B)\s*/\s*s|({_NUMBER})", text)
+    match = re.fullmatch(rf"({NUMBER}\s*(?:[KMGTkmgt]i?)?B)\s*/\s*s|({NUMBER})", text)
     if not match:  # also `Gb/s`, by which some mean bits and some bytes
         raise ValueError(f"{text!r} is not a bandwidth such as 100 MiB/s or 10 Gbit/s")
     return parse_bytes(match[1] or match[2])
@@ -131,7 +131,7 @@ def resource_type(key: str) -> str:
 
 def split_resources(text: str) -> Iterator[tuple[str, str]]:
     """The type and the amount, as written, of each part of `4 GiB, 2 vcores`, `50% memory` or `gpu=1`."""
-    position = len(text) if text == _NOTHING else 0
+    position = len(text) if text == NOTHING else 0
     pattern = re.compile(_RESOURCE)
     while position < len(text) or not text:
         match = pattern.match(text, position)
@@ -191,7 +191,7 @@ def parse_quota(text: str) -> Quota:
 def format_duration(milliseconds: int) -> str:
     parts = []
     for unit in ("d", "h", "m"):
-        count, milliseconds = divmod(milliseconds, _MILLISECONDS[unit])
+        count, milliseconds = divmod(milliseconds, MILLISECONDS[unit])
         if count:
             parts.append(f"{count}{unit}")
     if not parts and 0 < milliseconds < 1000:
@@ -203,7 +203,7 @@ def format_duration(milliseconds: int) -> str:
 
 def format_bytes(size: int) -> str:
     for unit in ("TiB", "GiB", "MiB", "KiB"):
-        step = _BYTES[unit.lower()]
+        step = BYTES[unit.lower()]
         if abs(size) >= step and size * 4 % step == 0:
             return f"{Decimal(size) / step} {unit}"
     return f"{size} B"
@@ -217,20 +217,20 @@ def format_amount(kind: str, amount: int) -> str:
 
 
 def format_resources(resources: Mapping[str, int]) -> str:
-    return ", ".join(format_amount(kind, amount) for kind, amount in resources.items()) or _NOTHING
+    return ", ".join(format_amount(kind, amount) for kind, amount in resources.items()) or NOTHING
 
 
 def format_quota(quota: Quota) -> str:
     percents = [_labelled(kind, f"{percent!r}".removesuffix(".0") + "%") for kind, percent in quota.percents.items()]
     amounts = [format_amount(kind, amount) for kind, amount in quota.amounts.items()]
-    return ", ".join(percents + amounts) or _NOTHING
+    return ", ".join(percents + amounts) or NOTHING
 
 
 def _labelled(kind: str, amount: str) -> str:
     if kind == EVERY_TYPE:
         return amount
-    misleads = _TYPE_WORDS.get(kind.lower(), kind) != kind or kind.lower() in _BYTES
-    return f"{kind}={amount}" if misleads or not re.fullmatch(_TYPE_NAME, kind) else f"{amount} {kind}"
+    misleads = _TYPE_WORDS.get(kind.lower(), kind) != kind or kind.lower() in BYTES
+    return f"{kind}={amount}" if misleads or not re.fullmatch(TYPE_NAME, kind) else f"{amount} {kind}"
 
 
 # By the model's names for its units.

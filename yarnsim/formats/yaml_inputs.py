@@ -20,7 +20,7 @@ from yarnsim.model.values import Name, Record
 from yarnsim.model.workload import NodeGroup, Workload
 
 _Steps: Final[Any] = tuple[WrittenStep, ...]
-_ScriptFile: Final[Any] = defstruct(
+ScriptFile: Final[Any] = defstruct(
     "ScriptFile",
     [("steps", _Steps), ("queues", Name | Config | None, None), ("seed", int, 0)],
     bases=(Record,),
@@ -75,7 +75,7 @@ def _queues(written: str | Config | None, lines: dict[Path, int], name: str) -> 
 
 def _read_script(root: Node, name: str) -> Script:
     is_list = isinstance(root, SequenceNode)
-    document = read_node(root, name, _Steps if is_list else _ScriptFile, bare_milliseconds=True)
+    document = read_node(root, name, _Steps if is_list else ScriptFile, bare_milliseconds=True)
     steps, under = (document.value, ()) if is_list else (document.value.steps, ("steps",))
     lines = document.lines
     by_step: dict[str, dict[Path, int]] = {}

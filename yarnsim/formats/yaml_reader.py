@@ -38,7 +38,7 @@ _PARSERS: Final[dict[object, Callable[[str], Any]]] = {
     types.StrType: str,
 }
 # The fields of an event that are not text.
-_EVENT_FIELDS: Final = dict.fromkeys(("resources", "used", "demand", "fair_share", "steady_share"), Resources) | {
+EVENT_FIELDS: Final = dict.fromkeys(("resources", "used", "demand", "fair_share", "steady_share"), Resources) | {
     "t": Milliseconds,
     "task": int,
     "failures": int,
@@ -103,11 +103,11 @@ class _Walker:
         if structs:
             return self._struct(node, given, _pick_by_tag(given, structs), path)
         for choice in choices:
-            if _unit(choice) == "resources":
+            if unit_of(choice) == "resources":
                 return units.resources_of(_amounts(given))
-            if _unit(choice) == "event":
+            if unit_of(choice) == "event":
                 return {
-                    name: self._child(*entry, _type_info(_EVENT_FIELDS.get(name, str)), (*path, name))
+                    name: self._child(*entry, _type_info(EVENT_FIELDS.get(name, str)), (*path, name))
                     for name, entry in given.items()
                 }
             if isinstance(choice, types.DictType):
@@ -152,7 +152,7 @@ class _Walker:
     def _text(self, node: Node, choices: tuple[types.Type, ...], path: Path) -> Any:
         text = node.value
         for choice in choices:
-            kind = _unit(choice) or type(choice)
+            kind = unit_of(choice) or type(choice)
             if kind == "duration" and self.bare_milliseconds and units.is_number(text):
                 return int(units.parse_number(text))
             if kind in _PARSERS:
@@ -196,7 +196,7 @@ def _bare(choice: types.Type) -> types.Type:
     return choice.type if isinstance(choice, types.Metadata) else choice
 
 
-def _unit(choice: types.Type) -> str | None:
+def unit_of(choice: types.Type) -> str | None:
     return choice.extra.get("unit") if isinstance(choice, types.Metadata) and choice.extra else None
 
 
@@ -255,7 +255,7 @@ def _bound(bound: str, node: Node) -> str:
 def _describe(choices: tuple[types.Type, ...]) -> str:
     forms: list[object] = []
     for choice in choices:
-        match _unit(choice) or choice:
+        match unit_of(choice) or choice:
             case "resources":
                 forms.append("resources such as '4 GiB, 2 vcores'")
             case "duration":

@@ -163,7 +163,7 @@ def job_steps(
     jobs.sort(key=attrgetter("submit"))
     jobs.reverse()
     drained = (jobs.pop() for _ in range(len(jobs)))
-    submissions = ((job.submit, _submit(job, leaves, seed)) for job in drained)
+    submissions = ((job.submit, _submit(job, leaves or ("default",), seed)) for job in drained)
     steps: list[AnyStep] = []
     now = 0
     for time, step in merge(sorted(others, key=itemgetter(0)), submissions, key=itemgetter(0)):
@@ -171,7 +171,8 @@ def job_steps(
             now = time
             steps.append(Run(until=now))
         steps.append(step)
-    return [*steps, Run()]
+    steps.append(Run())
+    return steps
 
 
 def _submit(job: Job, leaves: tuple[str, ...], seed: int) -> Submit:
@@ -179,7 +180,7 @@ def _submit(job: Job, leaves: tuple[str, ...], seed: int) -> Submit:
         app=job.name,
         user=job.user,
         groups=job.groups,
-        queue=job.queue or pick(leaves or ("default",), seed, "queue", job.name),
+        queue=job.queue or (leaves[0] if len(leaves) == 1 else pick(leaves, seed, "queue", job.name)),
         am=job.am,
         stages=job.stages,
         placed=job.placed,

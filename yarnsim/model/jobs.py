@@ -34,7 +34,7 @@ class TaskTraits(Record, frozen=True, kw_only=True):
     fail: Failure | None = None
     on_failure: OnFailure = "retry"
     watts: Watts | None = None  # what each task draws, which a node that has `watts` must have free
-    watts_by_class: dict[Name, Watts] = {}  # what it draws instead on nodes of these classes
+    watts_by_class: dict[Name, Watts] = _NOTHING  # what it draws instead on nodes of these classes
     profile: Name | None = None  # under which its runtimes are learned, together with other stages of that name
 
 
@@ -101,7 +101,10 @@ class Behaviour(Record, frozen=True, kw_only=True):
         return 0 if framework is None else framework.am_heartbeat
 
     def check(self, stages: tuple[Stage, ...]) -> None:
-        check_stages(stages)
+        for stage in stages:
+            if stage.name is not None or stage.after is not None or stage.receives:
+                _check_names(stages)
+                break
         if self.mapreduce is not None:
             _check_mapreduce(self, stages)
         if self.spark is not None:
@@ -147,24 +150,20 @@ def _awaited(stage: Stage) -> dict[str, object]:
     return dict.fromkeys((*(stage.after or ()), *stage.receives))
 
 
-def check_stages(stages: tuple[Stage, ...]) -> None:
-    for stage in stages:
-        if stage.name is not None or stage.after is not None or stage.receives:
-            return _check_names(stages)
-    return None
-
-
 def _check_names(stages: tuple[Stage, ...]) -> None:
-    names = [stage.name for stage in stages if stage.name is not None]
-    known = set(names)
-    if len(known) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise ValueError(f"two stages are named {twice!r}")
-    wanted = [name for stage in stages for name in _awaited(stage)]
-    for name in wanted:
+    known: set[str] = set()
+    ahead: list[str] = []  # names that are awaited before they are listed, without which there is no cycle
+    for stage in stages:
+        if stage.after or stage.receives:
+            ahead += [name for name in _awaited(stage) if name not in known]
+        if stage.name in known:
+            raise ValueError(f"two stages are named {stage.name!r}")
+        if stage.name is not None:
+            known.add(stage.name)
+    for name in ahead:
         if name not in known:
             raise ValueError(f"no stage is named {name!r}")
-    if wanted:
+    if ahead:
         _check_acyclic(stages)
 
 

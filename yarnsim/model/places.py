@@ -30,6 +30,12 @@ class NodeTraits(Record, frozen=True, kw_only=True):
     storage: Bytes | None = None  # for datasets; None: no limit
 
 
+def check_capacity(resources: dict[str, int]) -> None:
+    for amount in resources.values():
+        if amount < 0:
+            raise ValueError("a node cannot have a negative amount of a resource")
+
+
 class Labels(Record, frozen=True, kw_only=True):
     datacenter: Name | None = None
     machine: Name | None = None

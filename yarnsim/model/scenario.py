@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from yarnsim.model.errors import InputError, did_you_mean
+from yarnsim.model.jobs import Stage
 from yarnsim.model.limits import (
     MAX_NODES,
     MAX_QUEUE_DEPTH,
@@ -94,26 +95,27 @@ class StepCheck:
         self._tasks = 0
 
     def admit(self, steps: Iterable[AnyStep]) -> None:
-        for self._position, step in enumerate(steps):
-            try:
-                self.admit_one(step)
-            except InputError as error:
-                raise StepError(error.cause, self._position) from None
+        try:
+            for self._position, step in enumerate(steps):
+                if type(step) is Run or type(step) is Advance:
+                    if step.until is not None:
+                        if step.until < self._now:
+                            raise InputError(f"the clock cannot go back from {self._now} ms to {step.until} ms")
+                        self._now = step.until
+                elif type(step) is Submit:
+                    self._submit(step)
+                elif type(step) is AddNode:
+                    self._add_node(step)
+                else:
+                    self._admit_rarer(step)
+        except InputError as error:
+            raise StepError(error.cause, self._position) from None
         for name, position in self._inputs.items():
             if name not in self._datasets:
                 raise StepError(f"there is no dataset named {name!r}{did_you_mean(name, self._datasets)}", position)
 
-    def admit_one(self, step: AnyStep) -> None:
-        if type(step) is Run or type(step) is Advance:
-            if step.until is not None:
-                if step.until < self._now:
-                    raise InputError(f"the clock cannot go back from {self._now} ms to {step.until} ms")
-                self._now = step.until
-        elif type(step) is Submit:
-            self._submit(step)
-        elif type(step) is AddNode:
-            self._add_node(step)
-        elif type(step) is Heartbeat:
+    def _admit_rarer(self, step: AnyStep) -> None:
+        if type(step) is Heartbeat:
             self._check_node(step.node)
         elif type(step) is RemoveNode:
             self._check_node(step.node)
@@ -150,7 +152,7 @@ class StepCheck:
             raise InputError(f"there already is a node named {step.node!r}")
         if len(self._nodes) >= MAX_NODES:
             raise InputError(f"there are more than {MAX_NODES:,} nodes")
-        if not self._types.issuperset(step.resources) and len(self._types) == MAX_RESOURCE_TYPES:
+        if len(self._types) == MAX_RESOURCE_TYPES and not self._types.issuperset(step.resources):
             raise InputError(f"there are more than {MAX_RESOURCE_TYPES} resource types")
         self._add_tasks(0, step.resources)
         if MEMORY not in step.resources or VCORES not in step.resources:
@@ -173,13 +175,17 @@ class StepCheck:
         stages, before = step.stages or (), self._tasks
         for stage in stages:
             self._add_tasks(stage.count, stage.resources)
-            for name in stage.inputs:
-                self._inputs.setdefault(name, self._position)
-            for output in stage.outputs:
-                self._add_dataset(output.name)
+            if stage.inputs or stage.outputs:
+                self._use_data(stage)
         if self._tasks - before > MAX_TRACKED_TASKS and step.tracks_tasks(stages):
             raise InputError(f"a job whose master follows each task may have {MAX_TRACKED_TASKS:,} tasks")
         self._apps[step.app] = False
+
+    def _use_data(self, stage: Stage) -> None:
+        for name in stage.inputs:
+            self._inputs.setdefault(name, self._position)
+        for output in stage.outputs:
+            self._add_dataset(output.name)
 
     def _add_dataset(self, name: str) -> None:
         if name in self._datasets:

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from yarnsim.model.jobs import Behaviour, Recorded, Stage
 from yarnsim.model.placement import Rule
-from yarnsim.model.places import DataTraits, Network, NodeTraits
+from yarnsim.model.places import DataTraits, Network, NodeTraits, check_capacity
 from yarnsim.model.queues import Config
 from yarnsim.model.values import Count, Fraction, Int32, Milliseconds, Name, Record, Resources
 
@@ -25,8 +25,7 @@ class AddNode(Step, NodeTraits, frozen=True, kw_only=True, tag="add_node"):
     phase: Milliseconds = 0  # it heartbeats whenever the time, modulo the heartbeat interval, is this
 
     def __post_init__(self) -> None:
-        if min(self.resources.values(), default=0) < 0:
-            raise ValueError("a node cannot have a negative amount of a resource")
+        check_capacity(self.resources)
 
 
 class RemoveNode(Step, frozen=True, kw_only=True, tag="remove_node"):
@@ -40,8 +39,7 @@ class ResizeNode(Step, frozen=True, kw_only=True, tag="resize_node"):
     resources: Resources  # its new amounts of these types
 
     def __post_init__(self) -> None:
-        if min(self.resources.values(), default=0) < 0:
-            raise ValueError("a node cannot have a negative amount of a resource")
+        check_capacity(self.resources)
 
 
 class DrainNode(Step, frozen=True, kw_only=True, tag="drain_node"):

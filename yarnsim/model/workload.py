@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from yarnsim.model.draws import Choice, Drawn
 from yarnsim.model.jobs import Behaviour, Recorded, Stage, TaskTraits
 from yarnsim.model.limits import MAX_CRASHES, MAX_JOBS, MAX_NODES, MAX_TASKS
-from yarnsim.model.places import DataTraits, Network, NodeTraits
+from yarnsim.model.places import DataTraits, Network, NodeTraits, check_capacity
 from yarnsim.model.values import MEMORY, VCORES, Int32, Milliseconds, Name, Record, Resources
 
 NodeCount = Annotated[int, Meta(ge=1, le=MAX_NODES)]
@@ -33,11 +33,12 @@ class NodeGroup(NodeTraits, frozen=True, kw_only=True):
             raise ValueError("give the name of a `rack` or a number of `racks`, not both")
         if min(self.resources.get(MEMORY, 0), self.resources.get(VCORES, 0)) <= 0:
             raise ValueError("a node needs memory and vcores, as in '64 GiB, 16 vcores'")
-        if min(self.resources.values()) < 0:
-            raise ValueError("a node cannot have a negative amount of a resource")
+        check_capacity(self.resources)
 
 
-class Job(Behaviour, frozen=True, kw_only=True, gc=False):
+class Job(Behaviour, frozen=True, kw_only=True):
+    # With gc=False it would be of a Stage's size and share its pools, so that freeing a million would free no memory.
+
     name: Name
     submit: Milliseconds = 0
     queue: Name | None = "default"  # None: the trace does not say, so any leaf will do

@@ -36,6 +36,8 @@ SAVED = {
     "floats": TABLE.replace("1200", "1200.0").replace("3600", "3.6E+03"),
     "title": 'Jobs: "March", draft\n,,,\n' + TABLE + ",,,,,,,\n\nTotal,,,,1203,,,\nExported by Ana\n",
     "a title in the header's words": "Job duration by queue\n" + TABLE,
+    "a line break in a title": TABLE.replace("memory", '"memory\n(GB)"').replace("4096", "4").replace("1536", "1.5"),
+    "a title with an open quotation mark": '"March jobs\n' + TABLE,
     "a row of units": TABLE.replace("\nload", "\n,s,,,,GB,,s\nload").replace("4096", "4").replace("1536", "1.5"),
     "many other columns": "".join(f"{line}{',x' * 20}\n" for line in TABLE.splitlines()),
     "margin": "".join(f",,{line},,\n" for line in TABLE.splitlines()),

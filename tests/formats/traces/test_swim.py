@@ -71,5 +71,12 @@ def test_a_bad_row_gives_its_line_and_cause(row, cause):
     assert cause in message
 
 
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_quoted_name_in_the_first_row_may_have_a_line_break(separator):
+    text = TRACE.replace("job0", '"first\njob"').replace("\t", separator)
+    assert [step.app for step in steps_of(load(text), Submit)] == ["first\njob", "job1"]
+    assert refusal(load, text + "job2,1\n".replace(",", separator)).startswith("in:4: ")
+
+
 def test_another_table_of_numbers_is_not_taken_for_swim():
     assert "known format" in refusal(load, "etl,10,2048,1,30,0\nbi,20,4096,2,60,5\n")

@@ -34,7 +34,7 @@ def read(source: Input) -> Trace:
 def _add(jobs: Collector, fields: dict[str, str], mapping: UsageMapping) -> None:
     if not fields.keys() >= _NEEDED:
         jobs.tally(f"skipped an app without {min(_NEEDED - fields.keys())}")
-    elif jobs.line_of(fields["appId"]):
+    elif fields["appId"] in jobs:
         jobs.tally("skipped an app that is logged again, as after a restart")
     else:
         usage = AppUsage(

@@ -1,11 +1,12 @@
 """Gathers a trace's jobs, and an account of the records that did not become one as they stood."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from types import TracebackType
 from typing import Final, Self, TypeVar
 
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import replace
 
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.model.errors import InputError, Location, Note
@@ -17,9 +18,31 @@ T = TypeVar("T")
 
 # A trace whose first job is this late has dates, not times since its start.
 EARLIEST_DATE: Final = 10 * 365 * 86_400_000
+_SHORT_TIME: Final = 600_000
 
-_TABLES: Final = ("receives", "duration_on", "watts_by_class")
-_EMPTY_TABLE: Final[dict[str, int]] = {}
+
+class _Lines(Mapping[str, int]):
+    """The line of each job, in a fifth of a dict's memory. A look-up is slow, which suits a message."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._lines = array("Q")
+
+    def add(self, name: str, line: int) -> None:
+        self._names.append(name)
+        self._lines.append(line)
+
+    def __getitem__(self, name: str) -> int:
+        try:
+            return self._lines[self._names.index(name)]
+        except ValueError:
+            raise KeyError(name) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 class Collector:
@@ -29,9 +52,11 @@ class Collector:
         self.source = source
         self.line = 1
         self._jobs: list[Job] = []
-        self._lines: dict[str, int] = {}
+        self._names: set[str] = set()
+        self.lines = _Lines()
         self._namesakes: Counter[str] = Counter()
         self._sizes: dict[tuple[tuple[str, int], ...], dict[str, int]] = {}
+        self._times: dict[int, int] = {}
         self._notes: list[Note] = []
         self._tally: Counter[str] = Counter()
         self._first_lines: dict[str, int] = {}
@@ -46,6 +71,9 @@ class Collector:
 
     def __len__(self) -> int:
         return len(self._jobs)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
 
     def following(self, numbered: Iterable[tuple[int, T]]) -> Iterator[T]:
         for line, record in numbered:
@@ -62,22 +90,23 @@ class Collector:
             self._sizes[key] = {kind: amount for kind, amount in key if amount or kind not in others}
         return self._sizes[key]
 
+    def time(self, milliseconds: int) -> int:
+        """Equal times are one object too, if they are short enough to recur."""
+        return self._times.setdefault(milliseconds, milliseconds) if milliseconds < _SHORT_TIME else milliseconds
+
     def add(self, job: Job) -> None:
         self.make_room(1)
         _check(job)
-        _share_empty_tables(job)
-        if job.name in self._lines:
+        if job.name in self._names:
             self.tally("numbered a job whose name was taken, as in NAME#2")
             job = replace(job, name=self._free_name(job.name))
         self._jobs.append(job)
-        self._lines[job.name] = self.line
+        self._names.add(job.name)
+        self.lines.add(job.name, self.line)
 
     def make_room(self, count: int) -> None:
         if len(self._jobs) + count > MAX_JOBS:
             raise ValueError(f"there are more than {MAX_JOBS:,} jobs")
-
-    def line_of(self, name: str) -> int | None:
-        return self._lines.get(name)
 
     def note(self, message: str) -> None:
         """About the file's layout."""
@@ -106,7 +135,7 @@ class Collector:
                 self._jobs[position] = replace(job, submit=job.submit - first)
         return Trace(
             workload=Workload(cluster=cluster, jobs=tuple(self._jobs)),
-            lines=self._lines,
+            lines=self.lines,
             node_size=node_size,
             settings=settings or {},
             epoch=first if first >= EARLIEST_DATE else None,
@@ -124,16 +153,8 @@ class Collector:
     def _free_name(self, name: str) -> str:
         while True:
             self._namesakes[name] += 1
-            if (numbered := f"{name}#{self._namesakes[name] + 1}") not in self._lines:
+            if (numbered := f"{name}#{self._namesakes[name] + 1}") not in self._names:
                 return numbered
-
-
-def _share_empty_tables(job: Job) -> None:
-    """msgspec makes a new dict for each one that is left out, which over a million jobs is a third of their memory."""
-    for stage in job.stages:
-        for field in _TABLES:
-            if not getattr(stage, field):
-                force_setattr(stage, field, _EMPTY_TABLE)
 
 
 def _check(job: Job) -> None:
@@ -141,8 +162,9 @@ def _check(job: Job) -> None:
     if not 0 <= job.submit <= MAX_TIME:
         raise ValueError(f"the job is submitted too {'early' if job.submit < 0 else 'late'} to be simulated")
     for stage in job.stages:
-        durations = (stage.duration,) if isinstance(stage.duration, int) else stage.duration or (0,)
-        if stage.count > MAX_TASKS or max(durations) > MAX_TIME or stage.delay > MAX_TIME:
+        time = stage.duration or 0
+        shortest, longest = (time, time) if isinstance(time, int) else (min(time), max(time))
+        if stage.count > MAX_TASKS or longest > MAX_TIME or stage.delay > MAX_TIME:
             raise ValueError("the job is too large, or too long, to be simulated")
-        if stage.count < 0 or min(durations) < 0:
+        if stage.count < 0 or shortest < 0:
             raise ValueError("a number of tasks, or a duration, is negative")

@@ -42,8 +42,8 @@ def recognises(head: bytes) -> bool:
     start = find_start(head, _is_job)
     if start is None or start.separator == "\t":
         return start is not None
-    lines = head.decode(errors="replace").splitlines()[start.line - 1 : start.line + 50]
-    rows = filter(_is_job, (split(line, start.separator)[start.margin :] for line in lines))
+    lines = head.decode(errors="replace").splitlines()[start.line : start.line + 50]
+    rows = filter(_is_job, [start.cells, *(split(line, start.separator)[start.margin :] for line in lines)])
     numbers = (list(map(parse_number, row[1:3])) for row in rows if all(map(is_number, row[1:3])))
     times = [[Decimal(), Decimal()], *numbers]
     return any(later - earlier == gap for (earlier, _), (later, gap) in pairwise(times))
@@ -54,8 +54,8 @@ def read(source: Input) -> Trace:
     with Collector(source) as jobs:
         table = Table(jobs, _is_job, _EXPECTED)
         for cells in table.rows():
-            if line := jobs.line_of(cells[0]):
-                raise ValueError(f"the name {cells[0]!r} is also used on line {line}")
+            if cells[0] in jobs:
+                raise ValueError(f"the name {cells[0]!r} is also used on line {jobs.lines[cells[0]]}")
             jobs.add(_job(table, cells, mapping, source.seed))
     return jobs.trace(describe_mapping("SWIM gives only bytes", mapping), node_size=_NODE)
 

@@ -22,6 +22,7 @@ _TOTALS: Final = frozenset(("total", "totals", "sum", "grand total", "subtotal")
 
 _NUMERAL: Final = re.compile(r"[-+]?(?:[0-9][0-9.,'’_\s]{0,40}|[.,][0-9]{1,30})(?:[eE][-+]?[0-9]{1,3})?")
 _EITHER_WAY: Final = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234 may be a thousand times 1.234
+_PLAIN_FRACTION: Final = re.compile(r"[0-9]{1,15}\.[0-9]{1,2}")
 # By decimal mark.
 _NUMBERS: Final = {
     mark: re.compile(rf"[-+]?(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{other}'’_\s][0-9]{{3}})+)(?:[{mark}][0-9]*)?(?:[eE].+)?")
@@ -48,8 +49,8 @@ def find_start(head: bytes, fits: Callable[[Cells], bool]) -> Start | None:
         return None
     lines = list(islice(io.StringIO(head.decode("utf-8-sig", "replace"), newline=""), _HEAD_LINES))
     for separators in (_SEPARATORS.strip(" "), " "):  # spaces last: a title may have the words of a header
-        for (number, line), separator in product(enumerate(lines, start=1), separators):
-            cells = split(line, separator)
+        for number, separator in product(range(1, len(lines) + 1), separators):
+            cells = _first_row(lines[number - 1 :], separator)
             margin = next((column for column, cell in enumerate(cells) if cell), 0)
             if len(cells) > 1 and fits(cells[margin:]):
                 return Start(separator, number, margin, cells[margin:])
@@ -107,7 +108,9 @@ class Table:
         """Takes decimal commas and separators of thousands. `is_whole`: there can be no fraction."""
         if cell.isascii() and cell.isdigit() and len(cell) < 30:
             return int(cell)
-        marks = [mark for mark, pattern in _NUMBERS.items() if pattern.fullmatch(cell)] if is_numeral(cell) else []
+        if _PLAIN_FRACTION.fullmatch(cell) and not is_whole:
+            return float(cell)
+        marks = _possible_marks(cell)
         if not marks:
             raise ValueError(f"{cell!r} is not a number" if cell else "the cell is empty")
         mark = marks[0]
@@ -135,10 +138,8 @@ class Table:
     def _usual_mark(self) -> str | None:
         """That of a number which can be read in only one way, else the one that goes with the separator."""
         for cell in self.all_cells():
-            if not cell.isdigit() and is_numeral(cell):
-                marks = [mark for mark, pattern in _NUMBERS.items() if pattern.fullmatch(cell)]
-                if len(marks) == 1:
-                    return marks[0]
+            if not cell.isdigit() and len(marks := _possible_marks(cell)) == 1:
+                return marks[0]
         return None if self.start.separator == ";" else "."
 
     def _numbered(self) -> Iterator[tuple[int, Cells]]:
@@ -163,13 +164,25 @@ class Table:
                 raise ValueError('a quotation mark (") is not closed, or stands in the middle of a cell') from None
 
 
+def _possible_marks(cell: str) -> list[str]:
+    return [mark for mark, pattern in _NUMBERS.items() if pattern.fullmatch(cell)] if is_numeral(cell) else []
+
+
+def _first_row(lines: list[str], separator: str) -> Cells:
+    """It goes on past its line if a quoted cell has a line break."""
+    try:
+        return _trimmed(next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return split(lines[0], separator)
+
+
 def _ambiguous(cell: str) -> str:
     whole, fraction = re.split("[.,]", cell)
     raise ValueError(f"{cell} can be read in two ways: write {whole}{fraction}, or {cell}0 for a fraction")
 
 
 def _trimmed(row: Iterable[str]) -> Cells:
-    cells = [cell.strip() for cell in row]
+    cells = list(map(str.strip, row))
     while cells and not cells[-1]:
         cells.pop()
     return cells

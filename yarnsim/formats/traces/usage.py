@@ -68,7 +68,7 @@ def add_app(jobs: Collector, app: AppUsage, mapping: UsageMapping) -> None:
     stages: list[Stage] = []
     for size, time in shares:
         if time >= waves:
-            stages += _chain(size, time, span, waves, fills_span=not stages)
+            stages += _chain(jobs, size, time, span, waves, is_first=not stages)
     jobs.add(
         Job(
             name=app.name,
@@ -79,7 +79,7 @@ def add_app(jobs: Collector, app: AppUsage, mapping: UsageMapping) -> None:
             am=None if app.is_unmanaged else am,
             stages=tuple(stages) or (Stage(count=0, resources=am, duration=0, delay=span),),
             recorded=Recorded(
-                wait=launched and launched - app.submitted,
+                wait=launched and jobs.time(launched - app.submitted),
                 completion=app.ended - app.submitted,
             ),
         )
@@ -114,10 +114,10 @@ def _mix(jobs: Collector, memory: float, vcores: float, step: int) -> list[_Shar
     return list(zip(sizes, (total - of_larger, of_larger), strict=True))
 
 
-def _chain(size: dict[str, int], time: float, span: int, waves: int, *, fills_span: bool) -> list[Stage]:
-    """Waves of containers that take `time` in all. One chain must last for the whole span, as the AM did."""
+def _chain(jobs: Collector, size: dict[str, int], time: float, span: int, waves: int, *, is_first: bool) -> list[Stage]:
+    """Waves of containers that take `time` in all. The first chain lasts for the whole span, as the AM did."""
     count = ceil(time / span * _NEARLY)
     duration = round(time / count / waves)
-    delay = max(span // waves - duration, 0) if fills_span else 0
-    first = Stage(count=count, resources=size, duration=duration, delay=delay, after=())
-    return [first, *[replace(first, after=None)] * (waves - 1)] if waves > 1 else [first]
+    delay = max(span // waves - duration, 0) if is_first else 0
+    wave = Stage(count=count, resources=size, duration=jobs.time(duration), delay=jobs.time(delay))
+    return [wave] * waves if is_first else [replace(wave, after=()), *[wave] * (waves - 1)]
