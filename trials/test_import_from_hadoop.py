@@ -1,33 +1,20 @@
 """`yarnsim import` against a real ResourceManager on loopback."""
 
 import json
-import select
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 import yarnsim
 from support.commands import call, in_scratch_folder  # noqa: F401 (a fixture)
+from support.resource_manager import real_resource_manager
 from yarnsim.simulation import inspection
-
-SERVE = Path(__file__).parents[1] / "oracle" / "serve"
 
 
 @pytest.fixture
-def url(monkeypatch):
-    if not (shutil.which("java") and shutil.which("mvn")):
-        pytest.skip("needs a JDK and Maven")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with subprocess.Popen([SERVE, "0"], stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert select.select([server.stdout], [], [], 300)[0], "the ResourceManager was not ready in five minutes"
-            address = server.stdout.readline().strip()
-            assert address.startswith("http://127.0.0.1:")
-            yield address
-        finally:
-            server.terminate()
+def url():
+    with real_resource_manager() as address:
+        yield address
 
 
 def test_what_is_imported_runs_and_keeps_each_apps_facts(url):

@@ -1,10 +1,5 @@
 """Random cases against the answers that Hadoop's own FairScheduler gave. `make answers` records them."""
 
-import tarfile
-from collections import defaultdict
-from functools import cache
-from pathlib import Path
-
 import pytest
 
 from case_files import ANSWER
@@ -12,16 +7,7 @@ from compare import EVENTS, first_difference
 from generate import write_random_case
 from in_process import answer_of, events_of, files_of, scenario_of
 from random_world import FAMILIES
-
-
-@cache
-def cases():
-    files = defaultdict(dict)
-    with tarfile.open(Path(__file__).with_name("cases.tar.xz")) as archive:
-        for member in archive:
-            case, name = member.name.split("/")
-            files[case][name] = archive.extractfile(member).read()
-    return files
+from support.recorded_cases import cases
 
 
 @pytest.mark.parametrize("family", FAMILIES)

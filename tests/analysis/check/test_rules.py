@@ -1,24 +1,36 @@
 """Each rule beside the harm that it warns of: a replay of the faulty file, and of a sound one with no finding."""
 
+import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import pytest
 
+from case_files import ANSWER
 from support.explaining import SMALL, TO_THE_END, job, nodes, played, script, until
 from support.hadoop_files import configuration, setting
 from support.inputs import refusal, upload
+from support.recorded_cases import cases
+from support.resource_manager import APPS_BY_SCHEDULER, QUEUES
 from yarnsim.analysis.check.checking import check_files
-from yarnsim.analysis.check.findings import NOTED
+from yarnsim.analysis.check.findings import Rule
 from yarnsim.formats.run_options import RunOptions
+from yarnsim.model.errors import UnreadableError
 
 NODE = "8 GiB, 8 vcores"
+SHOWN_BY_HADOOP = set()
 
 
 def findings(queues, site=None, size=NODE):
     name = "q.xml" if queues.startswith("<") else "q.yaml"
     options = RunOptions(site=site and "site.xml", nodes=size and 1, node_size=size)
     return check_files(name, upload({name: queues, "site.xml": site or ""}), options).findings
+
+
+def shown_by_hadoop(rule):
+    """Marks the test of a rule whose harm no replay can show, but Hadoop's recorded answers do."""
+    SHOWN_BY_HADOOP.add(rule)
+    return pytest.mark.parametrize("rule", [rule])
 
 
 def xml(inside):
@@ -158,20 +170,56 @@ def test_a_weight_of_zero_where_it_upsets_nothing():
     assert findings("defaults: {policy: drf}\nroot: {queues: {a: {}, b: {}, c: {weight: 0}, d: {}}}") == []
 
 
-def test_what_hadoop_refuses():
+def test_a_refusal_has_its_line_and_cause():
     queues = xml("\n" + queue("a", MAX("4 gb")))
     (found,) = findings(queues)
     assert (found.rule, found.location.line) == ("refused", 2)
     assert refusal(script, queues, TO_THE_END) == f"{found.location}: {found.message}"
 
 
-def test_a_site_that_names_another_scheduler():
-    site = configuration(setting("yarn.resourcemanager.scheduler.class", "org.example.CapacityScheduler"))
-    assert [each.rule for each in findings(xml(""), site)] == ["other-scheduler"]
+@shown_by_hadoop("refused")
+def test_hadoop_refused_to_reload_the_files_that_check_refuses(rule):
+    """Hadoop has further refusals: of sound files, for what they change about the queues in force."""
+
+    def is_refused(name, files):
+        try:
+            report = check_files(name, upload(files), RunOptions(site="yarn-site.xml"))
+        except UnreadableError:
+            return None
+        return rule in {each.rule for each in report.findings}
+
+    seen = set()
+    for name, files in cases().items():
+        if b"broken.xml" in files["script.jsonl"]:
+            steps = map(json.loads, files["script.jsonl"].splitlines())
+            verdicts = [is_refused(step["queues"], files) for step in steps if step["op"] == "reload"]
+            assert len(verdicts) - verdicts.count(False) <= files[ANSWER].count(b'"reload_refused"'), name
+            seen.update(verdicts)
+    assert {True, False} <= seen
 
 
-def test_every_rule_is_tested_and_in_the_manual():
+@shown_by_hadoop("other-scheduler")
+def test_under_another_scheduler_hadoop_disregards_the_queue_file(rule):
+    """`report` is capped at four containers, and `retry` must wait. trials/ holds the answers to the real thing."""
+    held, found = {}, {}
+    for scheduler, apps in APPS_BY_SCHEDULER.items():
+        name = scheduler.rpartition(".")[2]
+        site = configuration(setting("yarn.resourcemanager.scheduler.class", scheduler))
+        held[name] = apps["report"], apps["retry"]
+        found[name] = [each.rule for each in findings(QUEUES.read_text(), site, None)]
+    assert held == {
+        "FairScheduler": (["RUNNING", 4], ["ACCEPTED", 0]),
+        "FifoScheduler": (["RUNNING", 6], ["ACCEPTED", 1]),
+        "CapacityScheduler": (["FAILED", 0], ["FAILED", 0]),
+    }
+    assert found == {"FairScheduler": [], "FifoScheduler": [rule], "CapacityScheduler": [rule]}
+
+
+def test_every_rule_has_a_test_of_its_harm():
+    assert {harm.rule for harm in HARMS} | SHOWN_BY_HADOOP == set(get_args(Rule))
+
+
+def test_every_rule_is_in_the_manual():
     manual = (Path(__file__).parents[3] / "docs/check.md").read_text()
     section = manual.partition("## Rules")[2].partition("\n## ")[0]
-    listed = {line.split("`")[1] for line in section.splitlines() if line.startswith("| `")}
-    assert listed == {harm.rule for harm in HARMS} | {"refused", "other-scheduler"} >= NOTED.keys()
+    assert tuple(line.split("`")[1] for line in section.splitlines() if line.startswith("| `")) == get_args(Rule)

@@ -73,7 +73,12 @@ def check_config(loaded: LoadedConfig, nodes: Sequence[AddNode] = (), *, has_sit
         )
         rules = (*_RULES, preempting.switched_off) if knows_settings else _RULES
         findings = [finding for rule in rules for finding in rule(subject)]
-        findings += [Finding(n.rule, n.message, NOTED[n.rule], n.location) for n in loaded.notes if n.rule in NOTED]
+        findings += [
+            Finding(rule, note.message, fix, note.location)
+            for rule, fix in NOTED.items()
+            for note in loaded.notes
+            if note.rule == rule
+        ]
         remarks = [str(note) for note in loaded.notes if not note.rule] + [_NO_CLUSTER] * (not nodes)
         if not knows_settings:
             timeouts = " Its timeouts act only if that file turns preemption on." * bool(

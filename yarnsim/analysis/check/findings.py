@@ -1,14 +1,44 @@
 """What `check` reports."""
 
-from typing import Final
+from typing import Final, Literal
 
 from msgspec import Struct
 
 from yarnsim.analysis.in_force import Setting
 from yarnsim.model.errors import Location
 
+Rule = Literal[
+    "refused",
+    "ignored",
+    "overridden",
+    "declared-twice",
+    "misread",
+    "percentage-dropped",
+    "zeroed-resource",
+    "other-scheduler",
+    "queue-not-created",
+    "no-app-can-run",
+    "zero-maximum",
+    "percentage-rounds-to-nothing",
+    "am-never-starts",
+    "no-room-beside-am",
+    "am-waits-while-others-run",
+    "default-caps-root",
+    "default-caps-parent",
+    "maximum-below-minimum",
+    "minimums-exceed-cluster",
+    "minimums-exceed-parent",
+    "weight-breaks-drf",
+    "preemption-never-fires",
+    "no-effect",
+    "acl-admits-everyone",
+    "default-queue-rejects",
+    "increment-overrides-minimum",
+    "no-updates",
+]
+
 # The rules whose findings are the readers' notes, each with its fix. Other rules of theirs are judged in the engine.
-NOTED: Final = {
+NOTED: Final[dict[Rule, str]] = {
     "ignored": "Correct it, move it or delete it.",
     "overridden": "Keep the one that you mean, and delete the other.",
     "declared-twice": "Join the two declarations, or rename one.",
@@ -20,7 +50,7 @@ NOTED: Final = {
 
 
 class Finding(Struct, frozen=True):
-    rule: str
+    rule: Rule
     message: str
     fix: str
     location: Location | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from yarnsim.analysis.check.findings import Finding
+from yarnsim.analysis.check.findings import Finding, Rule
 from yarnsim.analysis.check.subject import Subject
 from yarnsim.analysis.phrases import amount, counted, listed
 from yarnsim.model.queues import ROOT
@@ -77,6 +77,7 @@ def minimums(subject: Subject) -> Iterator[Finding]:
         for kind, whole in subject.capacity.items():
             total = sum(child.min[kind] for child in claimants)
             most = queue.max.get(kind) if subject.is_known(name, "max") and subject.is_known(name, "min") else None
+            rule: Rule
             if subject.has_cluster and 0 < whole < total:
                 rule, limit = "minimums-exceed-cluster", f"the cluster has {amount(kind, whole)}"
             elif most is not None and 0 < most < total:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import ceil
 
-from yarnsim.analysis.check.findings import Finding
+from yarnsim.analysis.check.findings import Finding, Rule
 from yarnsim.analysis.check.subject import Subject
 from yarnsim.analysis.phrases import amount, listed, size
 from yarnsim.model.explanations import Trial
@@ -55,7 +55,7 @@ def _zero_maximum(subject: Subject, queue: QueueState) -> Finding | None:
 
 def masters(subject: Subject) -> Iterator[Finding]:
     """What the trials of the smallest app show. Leaves that one setting or one parent holds back share a finding."""
-    held: dict[tuple[str, str], list[tuple[str, str, str]]] = defaultdict(list)
+    held: dict[tuple[Rule, str], list[tuple[str, str, str]]] = defaultdict(list)
     for name, trial in subject.trials.items():
         if not any(map(_is_closed, subject.lineage(name))) and (found := _diagnosis(subject, name, trial)):
             rule, owner, field = found
@@ -72,7 +72,7 @@ def _is_closed(queue: QueueState) -> bool:
     return any(limit is not None and limit <= 0 for limit in limits)
 
 
-def _diagnosis(subject: Subject, name: str, trial: Trial) -> tuple[str, str, str] | None:
+def _diagnosis(subject: Subject, name: str, trial: Trial) -> tuple[Rule, str, str] | None:
     """The rule, and the queue and field that are to blame."""
     if trial.refused_by == "max_container":
         return "am-never-starts", name, "max_container"
@@ -85,7 +85,7 @@ def _diagnosis(subject: Subject, name: str, trial: Trial) -> tuple[str, str, str
     return None
 
 
-def _said(subject: Subject, rule: str, owner: str, field: str, leaves: list[str]) -> tuple[str, str]:
+def _said(subject: Subject, rule: Rule, owner: str, field: str, leaves: list[str]) -> tuple[str, str]:
     trial, where = subject.trials[leaves[0]], listed(leaves)
     smallest, value = size(subject.smallest if trial.refused_by else trial.size), subject.of_queue(owner, field).value
     share = subject.word("max_am_share")
