@@ -22,7 +22,7 @@ _PERCENTILES: Final = {"p50": 50, "p95": 95, "p99": 99, "max": 100}
 _WORDS: Final = {"jain": "Jain index", "preempted": "preempted containers"}
 
 
-class _Entry(Record, frozen=True, kw_only=True):
+class GoalEntry(Record, frozen=True, kw_only=True):
     queue: Name = ROOT
     mean_wait: Milliseconds | None = None
     p50_wait: Milliseconds | None = None
@@ -52,8 +52,8 @@ class _Entry(Record, frozen=True, kw_only=True):
         return {name: value for name, value in asdict(self).items() if name != "queue" and value is not None}
 
 
-class _File(Record, frozen=True, kw_only=True):
-    goals: tuple[_Entry, ...]
+class GoalsFile(Record, frozen=True, kw_only=True):
+    goals: tuple[GoalEntry, ...]
 
 
 class Goal(Struct, frozen=True):
@@ -100,7 +100,7 @@ class GoalResult(Struct, frozen=True, kw_only=True):
 
 
 def read_goals(content: bytes, name: str) -> tuple[Goal, ...]:
-    document = read_yaml(content, name, _File)
+    document = read_yaml(content, name, GoalsFile)
     if not document.value.goals:
         raise InputError("there are no goals", Location(name))
     for index, entry in enumerate(document.value.goals):
