@@ -56,6 +56,22 @@ def test_a_run_to_the_end_is_the_same_without_skipping(family):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_skipping_changes_no_event_of_a_wide_workflow(seed):
+    rng = random.Random(seed)
+
+    def stage():
+        size = {"memory": rng.choice([1024, 3072, 6144]), "vcores": rng.choice([1, 2])}
+        return Stage(after=(), count=rng.randint(1, 3), resources=size, duration=rng.randint(1000, 9000))
+
+    nodes = [AddNode(node=f"n{n}", resources={"memory": 8192, "vcores": 4}, phase=n * 150) for n in range(6)]
+    jobs = [Submit(app=name, queue=name, am=GIB, stages=tuple(stage() for _ in range(60))) for name in "ab"]
+    scenario = Scenario(config=Config(), steps=(*nodes, jobs[0], Run(until=5000), jobs[1], Run()))
+    events = events_of(scenario)
+    assert events == events_of(scenario, every_heartbeat=True)
+    assert {"reserved", "finished"} <= {event["event"] for event in events}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_stopping_to_look_changes_no_event(seed):
     scenario, rng = with_random_packing(random_scenario("everything", seed), seed % 2, seed), random.Random(seed)
     recording = Recording(scenario)
@@ -130,5 +146,6 @@ def test_what_has_ended_is_freed_without_the_collector():
         assert player.simulation.granted == 2100
         assert count(Container) - before[0] < 10
         assert count(App) - before[1] < 10
+        assert player.simulation.scheduler.register.seats() < 10
     finally:
         gc.enable()

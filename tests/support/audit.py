@@ -37,6 +37,7 @@ def audit(scheduler):
                 assert listed(app.usage) == total([each.size.amounts for each in app.running()], app.usage), app.name
     assert sorted(each.serial for each in in_apps) == sorted(each.serial for each in on_nodes)
     assert all(each.is_alive for each in in_apps)
+    assert len({each.seat for each in in_apps}) == len(in_apps)
 
 
 def _audit_lineup(queue, children):

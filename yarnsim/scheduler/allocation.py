@@ -21,9 +21,11 @@ def grant(scheduler: Scheduler, app: App, request: Request, node: Node, near: i6
     container = scheduler.spare_containers
     if container is None:
         container = Container(app, node, request, size)
+        scheduler.register.seat(container)
     scheduler.spare_containers = container.next
     container.next = None
     container.begin(scheduler.grants, app, node, request, size, scheduler.now)
+    scheduler.register.enter(container)
     scheduler.grants += 1
     if scheduler.last_grant is None:
         scheduler.first_grant = container
@@ -50,8 +52,10 @@ def grant(scheduler: Scheduler, app: App, request: Request, node: Node, near: i6
 
 
 def release(scheduler: Scheduler, container: Container) -> None:
+    """The caller goes on to recycle it, or to unseat it."""
     app, amounts = container.app, container.size.amounts
-    container.detach()
+    container.is_alive = False
+    scheduler.register.leave(container)
     _charge(scheduler, container, -1)
     app.leaf.used_area.accrue(amounts, scheduler.now - container.since)
     app.used_area.accrue(amounts, scheduler.now - container.since)
@@ -75,7 +79,9 @@ def collect_grants(scheduler: Scheduler) -> Container | None:
 
 def recycle(scheduler: Scheduler, container: Container) -> None:
     """For a released task that nothing refers to any more. A warned one is still listed for its kill."""
-    if not container.is_warned:
+    if container.is_warned:
+        scheduler.register.unseat(container)
+    else:
         container.next = scheduler.spare_containers
         scheduler.spare_containers = container
 
@@ -83,6 +89,7 @@ def recycle(scheduler: Scheduler, container: Container) -> None:
 def kill(scheduler: Scheduler, container: Container) -> None:
     """Ends a container from the scheduler's side. Its node is free at once, without waiting for a report."""
     release(scheduler, container)
+    scheduler.register.unseat(container)
     container.node.stir()
 
 
@@ -115,5 +122,5 @@ def _reduce_claim(node: Node, app: App, amounts: Amounts) -> None:
             for kind in range(kinds(amounts)):
                 claim.amounts[kind] = max(claim.amounts[kind] - amounts[kind], 0)
             if is_zero(claim.amounts):
-                node.claims.remove(claim)
+                node.claims = remove(node.claims, claim)
             return

@@ -84,6 +84,7 @@ def ask(
         request = app.request_by_key[priority, lane] = Request(priority, lane, size)
     was_open = request.count > 0
     request.restate(size, count, places, relax)
+    app.asked_bits |= size.grant_bit | size.visit_bit
     touch_app(scheduler, app)
     scheduler.changes += 1
     if count > 0 and not was_open:

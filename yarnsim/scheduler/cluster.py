@@ -1,6 +1,6 @@
 """Nodes joining, changing size and leaving."""
 
-from yarnsim.scheduler.allocation import release
+from yarnsim.scheduler.allocation import kill
 from yarnsim.scheduler.amounts import Amounts, add, clone, copy, filled, kinds
 from yarnsim.scheduler.asks import judge_size
 from yarnsim.scheduler.entities import Container, Node
@@ -23,7 +23,7 @@ def remove_node(scheduler: Scheduler, node: Node) -> list[Container]:
     """Returns the containers that it takes with it, oldest first."""
     lost = node.running()
     for container in lost:
-        release(scheduler, container)
+        kill(scheduler, container)
     if node.reserved_for is not None:
         unreserve(scheduler, node.reserved_for, node)
     del scheduler.nodes[node.name]

@@ -1,10 +1,12 @@
 """The state of an app's attempt, of a node, and of the containers that join the two."""
 
+from __future__ import annotations
+
 from functools import cache
-from typing import final
+from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.scheduler.amounts import Amounts, Area, clone, equal, filled, kinds
@@ -12,6 +14,11 @@ from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
 from yarnsim.scheduler.sizes import ATTENTION, Size
+
+if TYPE_CHECKING:
+    from yarnsim.scheduler.register import Register
+
+END: Final = 0  # of a list in the register
 
 
 @cache
@@ -32,19 +39,20 @@ class User:
 
 @final
 class App(Contender):
-    def __init__(self, name: str, number: i64, user: User, leaf: Queue, now: i64) -> None:
+    def __init__(self, name: str, number: i64, user: User, leaf: Queue, register: Register, now: i64) -> None:
         types = kinds(leaf.usage)
         super().__init__(name, _constant(types, 0), _constant(types, UNLIMITED), types)
         self.leaf = leaf
         self.requests = vec[Request]()  # those with a count, in the order in which they are tried
-        self.newest: Container | None = None
+        self.newest: i64 = END  # of its containers, in the register
         self.container_count: i64 = 0
         self.reserved = vec[Node]()  # in no order
         self.fair_level = 0.0  # the level of its fair share
         self.number = number  # the same for all attempts of one app
         self.spared_in: i64 = -1  # the last victim search that found nothing to take from it
         self.used_area = Area(types)  # of the containers that have ended
-        self.job: object = None  # for the simulation to recognise it by
+        self.master: object = None  # kept for the simulation, like the next
+        self.granted: i64 = 0  # in all attempts
         self.next_stale_demand: App | None = None
         self.demand_is_stale = False
         self.is_runnable = False
@@ -57,7 +65,10 @@ class App(Contender):
         self.master_size: Size | None = None  # once it has been granted
 
         self.user = user
+        self._register = register
         self.request_by_key: dict[tuple[int, int], Request] = {}
+        self.asked_bits: i64 = 0  # of every size that it has asked for
+        self.sizes_by_class = False  # whether any request's size has depended on the node
         self.work = vec[float]()  # per type, amount x milliseconds over all its tasks; empty if unknown
         self.remaining_work = vec[float]()  # likewise over the unfinished ones; empty unless the fitness needs it
 
@@ -67,15 +78,9 @@ class App(Contender):
         self.next_starvation_check: i64 = 0
         self.warned = filled(types, 0)  # what preemption is about to take from it
 
-    def running(self) -> "list[Container]":
+    def running(self) -> list[Container]:
         """Its containers, oldest first."""
-        found: list[Container] = []
-        container = self.newest
-        while container is not None:
-            found.append(container)
-            container = container.older_in_app
-        found.reverse()
-        return found
+        return self._register.listed(self.newest)
 
     def competes(self) -> bool:
         """Hadoop's demand filter compares live usage with cached demand, so a new ask waits for the next update."""
@@ -113,21 +118,22 @@ class NodeGroup:
 
 @final
 class Node:
-    def __init__(self, name: str, number: i64, rack: str, capacity: Amounts, phase: i64) -> None:
-        self.name = name
-        self.number = number
-        self.rack = rack
+    def __init__(self, name: str, number: i64, rack: str, capacity: Amounts, phase: i64, register: Register) -> None:
+        # Fields lie in memory in this order, so those that every heartbeat reads come first.
+        self.offer: i64 = ATTENTION  # the size bits for which its next heartbeat could matter
+        self.group = NodeGroup()
+        self.due: Container | None = None  # the oldest container that its next heartbeat reports
+        self.free = clone(capacity)
         self.capacity = capacity
+        self.number = number
         self.phase = phase
-        self.node_class: str | None = None
         self.speed = 1.0
-        self.datacenter: str | None = None
-        self.is_draining = False
+        self.visit_bits: i64 = 0
+        self.newest: i64 = END  # of its containers, in the register
+        self.container_count: i64 = 0
+        self.claims = vec[Claim]()
         # What it has lost in `capacity` but still counts for in the cluster's, as containers use it.
         self.retiring: Amounts | None = None
-        self.free = clone(capacity)
-        self.newest: Container | None = None
-        self.container_count: i64 = 0
 
         self.reserved_for: App | None = None
         self.reservation_is_sound = False  # it is valid until someone stirs the node
@@ -135,12 +141,13 @@ class Node:
         self.reserved_size: Size | None = None
         self.reservation_slot: i64 = -1  # in the app's list
         self.announced_holder: i64 = -1  # the number of the app that held it after its last heartbeat
-        self.claims: list[Claim] = []
 
-        self.visit_bits: i64 = 0
-        self.offer: i64 = ATTENTION  # the size bits for which its next heartbeat could matter
-        self.group = NodeGroup()
-        self.due: Container | None = None  # the oldest container that its next heartbeat reports
+        self.name = name
+        self.rack = rack
+        self.node_class: str | None = None
+        self.datacenter: str | None = None
+        self.is_draining = False
+        self._register = register
 
     def stir(self) -> None:
         """Makes sure that its next heartbeat is not skipped, and looks at its reservation again."""
@@ -154,25 +161,20 @@ class Node:
     def rest(self) -> None:
         self.offer &= ~ATTENTION
 
-    def running(self) -> "list[Container]":
+    def running(self) -> list[Container]:
         """Its containers, oldest first."""
-        found: list[Container] = []
-        container = self.newest
-        while container is not None:
-            found.append(container)
-            container = container.older_on_node
-        found.reverse()
-        return found
+        return self._register.listed(self.newest)
 
 
 @final
 class Container:
-    """A link in two lists, its app's and its node's. The object is used again once its task has finished."""
+    """The object is used again once its task has finished."""
 
     def __init__(self, app: App, node: Node, request: Request, size: Size) -> None:
         self.is_alive = False
         self.is_master = False
         self.is_warned = False
+        self.seat: i32 = END  # in the register
         self.next: Container | None = None  # in whichever chain it waits: just granted, due, or spare
         self.serial: i64 = 0
         self.node = node
@@ -180,10 +182,6 @@ class Container:
         self.request = request
         self.size = size
         self.since: i64 = 0  # when it began to count towards its present queue
-        self.older_in_app: Container | None = None
-        self.newer_in_app: Container | None = None
-        self.older_on_node: Container | None = None
-        self.newer_on_node: Container | None = None
 
         # Kept for the simulation.
         self.number: i64 = 0
@@ -199,41 +197,6 @@ class Container:
         self.size = size
         self.since = now
         self.end = UNLIMITED
-
-        older = self.older_in_app = app.newest
-        if older is not None:
-            older.newer_in_app = self
-        app.newest = self
-        app.container_count += 1
-
-        older = self.older_on_node = node.newest
-        if older is not None:
-            older.newer_on_node = self
-        node.newest = self
-        node.container_count += 1
-
-    def detach(self) -> None:
-        self.is_alive = False
-
-        older, newer = self.older_in_app, self.newer_in_app
-        if older is not None:
-            older.newer_in_app = newer
-        if newer is None:
-            self.app.newest = older
-        else:
-            newer.older_in_app = older
-        self.older_in_app = self.newer_in_app = None
-        self.app.container_count -= 1
-
-        older, newer = self.older_on_node, self.newer_on_node
-        if older is not None:
-            older.newer_on_node = newer
-        if newer is None:
-            self.node.newest = older
-        else:
-            newer.older_on_node = older
-        self.older_on_node = self.newer_on_node = None
-        self.node.container_count -= 1
 
 
 def grant_order(container: Container) -> int:

@@ -46,7 +46,7 @@ def schedule(scheduler: Scheduler, node: Node) -> Container | None:
 def _serve_claims(scheduler: Scheduler, node: Node) -> None:
     """Apps for which the node was preempted go first, whatever the order of the queues or a reservation says."""
     drop_lapsed_claims(scheduler, node)
-    for claim in list(node.claims):
+    for claim in node.claims[:]:
         left = clone(claim.amounts)
         while not is_zero(left):
             before = scheduler.last_grant

@@ -3,6 +3,8 @@
 A mask must widen the moment that its owner could use more. It may narrow late: a failed search tightens it.
 """
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
@@ -14,6 +16,8 @@ from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
 from yarnsim.scheduler.sizes import ALL_BITS, ATTENTION, GRANT_BITS, VISIT_BITS, Size
 from yarnsim.scheduler.state import Scheduler
+
+_MANY_REQUESTS: Final = 32
 
 
 def refresh_app(scheduler: Scheduler, app: App) -> None:
@@ -100,6 +104,9 @@ def _wanted_by(scheduler: Scheduler, app: App) -> i64:
         return ALL_BITS
     if not app.competes() or (app.awaits_master and _master_is_held_back(scheduler, app)):
         return 0
+    if len(app.requests) > _MANY_REQUESTS:  # a wide workflow, for which going through them all would be quadratic
+        may_visit = app.may_name_places or app.sizes_by_class or app.is_starved()
+        return app.asked_bits if may_visit else app.asked_bits & GRANT_BITS
     mask: i64 = 0
     for request in app.requests:
         mask |= request.size.grant_bit | request.other_sizes

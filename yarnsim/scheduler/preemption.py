@@ -3,6 +3,7 @@
 import math
 from typing import final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
@@ -49,7 +50,7 @@ def choose_victims(scheduler: Scheduler, starved: list[App]) -> list[Container]:
 
 
 def drop_lapsed_claims(scheduler: Scheduler, node: Node) -> None:
-    kept = [claim for claim in node.claims if _still_holds(claim.app)]
+    kept = vec[Claim]([claim for claim in node.claims if _still_holds(claim.app)])
     if len(kept) < len(node.claims):
         node.claims = kept
         scheduler.changes += 1
@@ -64,7 +65,7 @@ def _claim(app: App, victims: list[Container]) -> None:
     claim = next((each for each in node.claims if each.app is app), None)
     if claim is None:
         claim = Claim(app, filled(len(node.free), 0))
-        node.claims.append(claim)
+        node.claims = append(node.claims, claim)
         node.stir()
     for victim in victims:
         victim.is_warned = True

@@ -18,6 +18,7 @@ from yarnsim.scheduler.fitness import Fitness, Packer
 from yarnsim.scheduler.policies import policies_by_name
 from yarnsim.scheduler.probe import Probe
 from yarnsim.scheduler.queue import Queue
+from yarnsim.scheduler.register import Register
 from yarnsim.scheduler.sizes import SizeIndex
 
 if TYPE_CHECKING:
@@ -95,6 +96,7 @@ class Scheduler:
         self.victim_searches: i64 = 0
         self.heartbeats: i64 = 0
         self.grants: i64 = 0
+        self.register = Register()
         self.spare_containers: Container | None = None
 
         # The grants of the heartbeat under way: their chain, their sum, and the part of it that the queues decided.

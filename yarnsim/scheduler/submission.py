@@ -45,7 +45,7 @@ def accept(
 
 
 def start_attempt(scheduler: Scheduler, name: str, number: i64, user: User, leaf: Queue, master: Amounts | None) -> App:
-    app = App(name, number, user, leaf, scheduler.now)
+    app = App(name, number, user, leaf, scheduler.register, scheduler.now)
     app.serial = scheduler.attempts
     scheduler.attempts += 1
     settings = scheduler.settings
@@ -64,8 +64,8 @@ def start_attempt(scheduler: Scheduler, name: str, number: i64, user: User, leaf
 
 
 def stop_attempt(scheduler: Scheduler, app: App) -> None:
-    while app.newest is not None:
-        kill(scheduler, app.newest)
+    while app.container_count > 0:
+        kill(scheduler, scheduler.register.at(app.newest))
     while len(app.reserved) > 0:
         unreserve(scheduler, app, app.reserved[-1])
     app.is_stopped = True

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.scheduler.amounts import Amounts, add, clone, copy, deduct, filled, fits, kinds
-from yarnsim.scheduler.entities import Container, Node
+from yarnsim.scheduler.entities import END, Container, Node
 from yarnsim.scheduler.requests import NodeFilter
 from yarnsim.scheduler.sizes import Size
 from yarnsim.scheduler.state import Scheduler
@@ -28,6 +28,7 @@ class VictimSearch:
         types = kinds(scheduler.capacity)
         scheduler.victim_searches += 1
         self._number = scheduler.victim_searches
+        self._register = scheduler.register
         self._nodes = list(scheduler.nodes.values())
         self._reach: dict[Node, Amounts] = {}
         self._hopeless: dict[Size, int] = {}  # how many nodes, from the first on, cannot make room for the size
@@ -72,33 +73,40 @@ class VictimSearch:
         if reach is None:
             self._begin(node)
             reach = self._reach[node] = clone(self._room)
-            container = node.newest
-            while container is not None:
+            link = node.newest
+            while link != END:
+                container = self._register.at(link)
                 if not container.is_warned and self.may_take(container):
                     add(reach, container.size.amounts, 1)
-                container = container.older_on_node
+                link = self._register.older(link)
         return fits(size.amounts, reach)
 
     def _try_node(self, node: Node, size: Size) -> i64:
-        """Takes tasks newest first, then masters oldest first, and returns how many masters that cost.
-
-        Hadoop tests for room after each candidate, taken or not: a node can succeed with no victim at all.
-        """
+        """Takes tasks newest first, then masters oldest first, and returns how many masters that cost."""
         self._begin(node)
-        containers = node.running()
-        count = len(containers)
-        masters: i64 = 0
-        for turn in range(2 * count):
-            container = containers[count - 1 - turn] if turn < count else containers[turn - count]
-            if container.is_warned or container.is_master == (turn < count):
-                continue
-            if self.may_take(container):
-                self._taken.append(container)
-                add(self._room, container.size.amounts, 1)
-                masters += 1 if container.is_master else 0
-            if fits(size.amounts, self._room):
-                return masters
+        masters: list[Container] = []
+        link = node.newest
+        while link != END:
+            container = self._register.at(link)
+            if container.is_master:
+                masters.append(container)
+            elif self._makes_room(container, size):
+                return 0
+            link = self._register.older(link)
+        tasks = len(self._taken)
+        for container in reversed(masters):
+            if self._makes_room(container, size):
+                return len(self._taken) - tasks
         return _FAILED
+
+    def _makes_room(self, container: Container, size: Size) -> bool:
+        """Hadoop tests for room after each candidate, taken or not: a node can succeed with no victim at all."""
+        if container.is_warned:
+            return False
+        if self.may_take(container):
+            self._taken.append(container)
+            add(self._room, container.size.amounts, 1)
+        return fits(size.amounts, self._room)
 
     def _begin(self, node: Node) -> None:
         self._taken.clear()

@@ -84,7 +84,7 @@ class Applications(ResourceManager):
         except Refusal as refusal:
             self.journal.note("move_refused", {"app": app.name, "reason": str(refusal)})
             return
-        _job_of(app).queue = app.leaf.name
+        self.jobs[app.number].queue = app.leaf.name
         self.journal.note("moved", {"app": app.name, "queue": app.leaf.name})
 
     def attempt_of(self, name: str) -> App | None:
@@ -122,7 +122,7 @@ class Applications(ResourceManager):
         self._wheel.add(container, time)
 
     def launch_delay(self, app: App) -> i64:
-        pace = _job_of(app).pace
+        pace = _master_of(app).pace
         return 0 if pace is None else pace.until_beat(self.scheduler.now)
 
     def wake_at(self, app: App, time: i64, action: Callable[[], None]) -> None:
@@ -138,47 +138,48 @@ class Applications(ResourceManager):
 
     def container_started(self, container: Container) -> i64:
         """Returns for how long it will run."""
-        job = _job_of(container.app)
-        job.granted += 1
-        container.number = job.granted
-        if job.granted == 1:
-            job.started = self.scheduler.now
+        app = container.app
+        app.granted += 1
+        container.number = app.granted
+        if app.granted == 1:
+            self.jobs[app.number].started = self.scheduler.now
         self.journal.granted(container)
         if container.is_master:
             return UNLIMITED
-        duration = _master_of(job).task_granted(container)
-        if job.pace is not None and duration != UNLIMITED:
-            duration += job.pace.until_beat(self.scheduler.now)
+        master = _master_of(app)
+        duration = master.task_granted(container)
+        if master.pace is not None and duration != UNLIMITED:
+            duration += master.pace.until_beat(self.scheduler.now)
         return duration
 
     def master_started(self, app: App) -> None:
         if app.is_stopped:
             return
-        job = _job_of(app)
-        startup: i64 = job.step.am_startup
-        if job.pace is not None:
-            job.pace.first_beat = self.scheduler.now + startup
+        master = _master_of(app)
+        startup: i64 = self.jobs[app.number].step.am_startup
+        if master.pace is not None:
+            master.pace.first_beat = self.scheduler.now + startup
         if startup > 0:
-            self.wake_at(app, self.scheduler.now + startup, _master_of(job).begin)
+            self.wake_at(app, self.scheduler.now + startup, master.begin)
         else:
-            _master_of(job).begin()
+            master.begin()
 
     def container_finished(self, container: Container) -> None:
         app = container.app
         if container.is_master:
             self.finish(app)
         elif not app.is_stopped:
-            job = _job_of(app)
-            if job.pace is None:
-                _master_of(job).task_finished(container.request, container.task)
+            master = _master_of(app)
+            if master.pace is None:
+                master.task_finished(container.request, container.task)
             else:
-                job.pace.tell_later(self.scheduler.now, container.request, container.task, False)
+                master.pace.tell_later(self.scheduler.now, container.request, container.task, False)
 
     def container_lost(self, container: Container, preempted: bool) -> None:
         app = container.app
         if app.is_stopped:
             return
-        job = _job_of(app)
+        job, master = self.jobs[app.number], _master_of(app)
         self.journal.container("preempted" if preempted else "lost", container)
         if preempted:
             self.preempted += 1
@@ -186,10 +187,10 @@ class Applications(ResourceManager):
             job.preempted_time += float(self.scheduler.now - container.since)
         if container.is_master:
             self._restart(app)
-        elif job.pace is None:
-            _master_of(job).task_lost(container.request, container.task)
+        elif master.pace is None:
+            master.task_lost(container.request, container.task)
         else:
-            job.pace.tell_later(self.scheduler.now, container.request, container.task, True)
+            master.pace.tell_later(self.scheduler.now, container.request, container.task, True)
 
     def nodes_changed(self) -> None:
         for job in list(self.live.values()):
@@ -199,20 +200,21 @@ class Applications(ResourceManager):
     def track_work_if_needed(self) -> None:
         if self.scheduler.packer.fitness.depends_on_app:
             for job in self.live.values():
-                _master_of(job).track_work()
+                if job.master is not None:
+                    job.master.track_work()
 
     # Attempts
 
     def _start_attempt(self, job: Job, leaf: Queue) -> None:
         app = start_attempt(self.scheduler, job.name, job.number, job.user, leaf, job.master_size)
-        app.job = job
+        app.granted = job.granted()
         app.may_name_places = job.name in self.asked_with_places
         if job.used_area is None:
             job.used_area = app.used_area
         app.used_area = job.used_area
-        job.master = master = self._master_for(job, app)
+        app.master = job.master = master = self._master_for(job, app)
         interval: i64 = job.step.heartbeat_interval()
-        job.pace = Pace(master, interval) if interval > 0 else None
+        master.pace = Pace(master, interval) if interval > 0 else None
         if self.scheduler.packer.fitness.depends_on_app:
             master.track_work()
         if not app.awaits_master:
@@ -241,37 +243,34 @@ class Applications(ResourceManager):
         if self.scheduler.settings.am_max_attempts == 1:
             self._end(app, "failed", "its master was lost, and only one attempt is allowed")
             return
-        stop_attempt(self.scheduler, app)
-        job = _job_of(app)
-        _master_of(job).stop(True)
+        job = self._stop_attempt(app, True)
         self.journal.note("restarted", {"app": app.name})
         self._start_attempt(job, app.leaf)
 
     def _end(self, app: App, outcome: AppPhase, reason: str) -> None:
         if app.is_stopped:
             return
-        stop_attempt(self.scheduler, app)
-        job = self.live.pop(app.name)
+        del self.live[app.name]
         self.live_count -= 1
-        master = _master_of(job)
-        master.stop(False)
-        job.progress = master.progress()
-        job.master = job.pace = None
+        job = self._stop_attempt(app, False)
+        job.drop_master()
         if outcome == "finished":
             self.finished += 1
         self._conclude(job, outcome, reason)
+
+    def _stop_attempt(self, app: App, restarts: bool) -> Job:
+        stop_attempt(self.scheduler, app)
+        master = _master_of(app)
+        master.stop(restarts)
+        app.master = master.pace = None  # both are cycles, which nothing would collect
+        return self.jobs[app.number]
 
     def _conclude(self, job: Job, outcome: AppPhase, reason: str) -> None:
         job.outcome, job.reason, job.ended = outcome, reason, self.scheduler.now
         self.journal.note(outcome, {"app": job.name, "reason": reason} if reason else {"app": job.name})
 
 
-def _job_of(app: App) -> Job:
-    job = app.job
-    assert isinstance(job, Job)
-    return job
-
-
-def _master_of(job: Job) -> Master:
-    assert job.master is not None
-    return job.master
+def _master_of(app: App) -> Master:
+    master = app.master
+    assert isinstance(master, Master)
+    return master

@@ -11,6 +11,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.scheduler.sizes import ATTENTION
+from yarnsim.simulation.prefetch import CONTAINERS_IN_CACHE, NODES_AT_ONCE, prefetch
 from yarnsim.simulation.simulation import Simulation
 
 
@@ -73,6 +74,8 @@ class _Skipper:
         self._rota = simulation.rota()
         self._round_start: i64 = -UNLIMITED
         self._position: i64 = 0  # in the rota: the heartbeats before it are done in this round
+        self._fetched: i64 = 0  # likewise for those whose data was fetched ahead
+        self._fetched_sum: i64 = 0
         self._calm_since: i64 = 0  # heartbeats from this instant on have seen the present state
         self._next_update = _update_after(simulation, simulation.scheduler.now)
 
@@ -103,6 +106,8 @@ class _Skipper:
         scheduler = self._simulation.scheduler
         self._skip_updates(now)
         scheduler.now = now
+        if position >= self._fetched and scheduler.register.seats() > CONTAINERS_IN_CACHE:
+            self._fetched, self._fetched_sum = position + NODES_AT_ONCE, prefetch(self._rota.nodes, position)
         changes = scheduler.changes
         self._simulation.heartbeat(self._rota.nodes[position])
         self._position = position + 1
@@ -128,7 +133,7 @@ class _Skipper:
 
     def _enter_round(self, start: i64) -> None:
         self._round_start = start
-        self._position = 0
+        self._position = self._fetched = 0
         self._simulation.wheel.open(start // self._simulation.period)
 
     def _next_round_start(self, until: i64) -> i64:

@@ -255,7 +255,7 @@ def _describe_job(scheduler: Scheduler, job: Job, nothing: dict[str, int]) -> Ap
         submitted=job.submitted,
         started=None if job.started == NEVER else job.started,
         ended=None if job.ended == NEVER else job.ended,
-        granted=job.granted,
+        granted=job.granted(),
         preempted=job.preempted,
         containers=0 if app is None else app.container_count,
         pending=0 if app is None else sum([request.count for request in app.requests]),
@@ -291,7 +291,7 @@ def _reserved_by(app: App) -> Amounts:
 def _live_phase(job: Job, app: App | None) -> AppPhase:
     if app is None or not app.is_runnable:
         return "waiting"
-    return "accepted" if app.awaits_master or job.granted == 0 else "running"
+    return "accepted" if app.awaits_master or job.granted() == 0 else "running"
 
 
 def _bounded(names: tuple[str, ...], amounts: Amounts) -> dict[str, int]:

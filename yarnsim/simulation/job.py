@@ -10,7 +10,6 @@ from yarnsim.model.steps import Submit
 from yarnsim.scheduler.amounts import Amounts, Area
 from yarnsim.scheduler.entities import User
 from yarnsim.simulation.master import Master
-from yarnsim.simulation.pace import Pace
 from yarnsim.simulation.planning.record import PlanRecord
 
 NEVER: Final = -1
@@ -22,8 +21,6 @@ class Job:
 
     def __init__(self, step: Submit, number: i64, user: User, now: i64) -> None:
         self.master: Master | None = None  # of the present attempt
-        self.pace: Pace | None = None  # likewise; None: the master hears of everything at once
-        self.granted: i64 = 0
         self.step = step
         self.name: str = step.app
         self.number = number
@@ -40,3 +37,13 @@ class Job:
         self.used_area: Area | None = None  # which its attempts share
         self.progress = vec[i64]()  # of its stages, once it has ended
         self.plan: PlanRecord | None = None
+        self._granted: i64 = 0  # once it has ended
+
+    def granted(self) -> i64:
+        """Containers, in all attempts."""
+        return self._granted if self.master is None else self.master.app.granted
+
+    def drop_master(self) -> None:
+        assert self.master is not None
+        self.progress, self._granted = self.master.progress(), self.granted()
+        self.master = None

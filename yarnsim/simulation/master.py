@@ -1,6 +1,9 @@
 """Application masters: the interface that every kind shares, and what each can ask of the ResourceManager."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from librt.vecs import vec
 from mypy_extensions import i64, trait
@@ -10,6 +13,9 @@ from yarnsim.model.states import Blocked
 from yarnsim.scheduler.amounts import Amounts
 from yarnsim.scheduler.entities import App, Container
 from yarnsim.scheduler.requests import Request
+
+if TYPE_CHECKING:
+    from yarnsim.simulation.pace import Pace
 
 
 @trait
@@ -51,6 +57,7 @@ class Master:
     """Drives one attempt. This base does nothing, and so is the master of an app that a script drives by hand."""
 
     def __init__(self, manager: ResourceManager, app: App) -> None:
+        self.pace: Pace | None = None  # without one it hears of everything at once
         self.manager = manager
         self.app = app
 

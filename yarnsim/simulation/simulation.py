@@ -128,6 +128,7 @@ class Simulation:
         finished = [each for each in node.running() if each.end <= now or container_name(each) in named]
         for container in finished:
             self._report(container)
+            self.scheduler.register.unseat(container)  # the wheel may still hold it
         new_masters = self._assign(node)
         for container in finished:
             self.apps.container_finished(container)
@@ -206,7 +207,8 @@ class Simulation:
         if self._last_capacity is not None and equal(capacity, self._last_capacity):
             capacity = self._last_capacity  # one object for a row of like nodes stays in the processor's cache
         self._last_capacity = capacity
-        node = Node(step.node, self._nodes_added, step.rack, capacity, step.phase % self.period)
+        phase = step.phase % self.period
+        node = Node(step.node, self._nodes_added, step.rack, capacity, phase, self.scheduler.register)
         node.node_class, node.speed, node.datacenter = step.node_class, step.speed, step.datacenter
         cluster.add_node(self.scheduler, node)
         self._nodes_added += 1

@@ -49,7 +49,7 @@ class WaitingWatch(Observer):
             self._survey = None
 
     def after_heartbeat(self, node: str) -> None:
-        granted = self._job.granted
+        granted = self._job.granted()
         if granted != self._granted:
             self.grants_by_node[node] = self.grants_by_node.get(node, 0) + granted - self._granted
             self._granted = granted

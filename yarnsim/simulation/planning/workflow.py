@@ -48,6 +48,9 @@ class Workflow(Guide):
         self.outputs = [Output(stage.count) for stage in master.stages]
         self.planned_since: dict[Task, int] = {}  # when each was given the node that it is planned for
 
+    def restricts(self, stage: StageRun) -> bool:
+        return bool(stage.spec.runs_on)
+
     def permits(self, stage: StageRun, node: Node) -> bool:
         return self.needs[stage.position].allows(node)
 

@@ -43,8 +43,11 @@ class Data(Guide):
         self._needs = [_Needs(stage) for stage in master.stages]
         self._open: dict[StageRun, None] = {}
 
+    def restricts(self, stage: StageRun) -> bool:
+        return self._needs[stage.position].is_required
+
     def permits(self, stage: StageRun, node: Node) -> bool:
-        places = self._places(stage) if self._needs[stage.position].is_required else None
+        places = self._places(stage) if self.restricts(stage) else None
         return places is None or node in places.members
 
     def preference(self, stage: StageRun) -> Preference | None:

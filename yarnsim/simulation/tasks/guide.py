@@ -32,6 +32,10 @@ class Guide:
     def begin(self) -> None:
         """The master is up, and has offered no task yet."""
 
+    def restricts(self, stage: StageRun) -> bool:
+        """Whether `permits` could ever say no to the stage."""
+        return False
+
     def permits(self, stage: StageRun, node: Node) -> bool:
         """A hard constraint. While tasks of the stage wait, it may change only with the nodes."""
         return True

@@ -31,6 +31,9 @@ class Hosting:
                 size[kind] = max(size[kind], stage.amounts[kind])
         return size
 
+    def restricts(self, stage: StageRun) -> bool:
+        return any(guide.restricts(stage) for guide in self.guides)
+
     def permits(self, stage: StageRun, node: Node) -> bool:
         for guide in self.guides:
             if not guide.permits(stage, node):

@@ -31,6 +31,7 @@ class Pool(NodeFilter):
         self.is_blocked = False
         self._scheduler = scheduler
         self._hosting = hosting
+        self._is_choosy = len(key[3]) > 0 or hosting.restricts(self.stage)
         self._names_places = self.only is None and not key[3]
         # Tasks that have left stay in these lines until they come up.
         self._line: deque[Task] = deque()
@@ -57,7 +58,9 @@ class Pool(NodeFilter):
     def accepts(self, node: Node) -> bool:
         if self.only is not None:
             return node is self.only
-        if node.is_draining or node.name in self._avoided or not self._hosting.permits(self.stage, node):
+        if node.is_draining:
+            return False
+        if self._is_choosy and (node.name in self._avoided or not self._hosting.permits(self.stage, node)):
             return False
         preference = self._preference
         if preference is None or node in preference.places.members:

@@ -27,6 +27,8 @@ def describe_power(scheduler: Scheduler, app: App, request: Request, stage: Stag
     request.size_by_class = sizes
     for size in sizes.values():
         request.other_sizes |= size.grant_bit
+    app.asked_bits |= request.other_sizes
+    app.sizes_by_class = True
     refresh_app(scheduler, app)
 
 
