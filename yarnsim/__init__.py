@@ -2,6 +2,7 @@
 
     summary = yarnsim.run("workload.yaml", queues="queues.yaml", nodes=600, tradeoff=0.5)
     events = yarnsim.replay("script.jsonl", queues="fair-scheduler.xml", site="yarn-site.xml")
+    answer = yarnsim.why("workload.yaml", app="report-7", queues="queues.yaml")
     player = yarnsim.Player(yarnsim.load("script.yaml").scenario)
 
 Bad input raises InputError. Each name is imported on first use.
@@ -12,22 +13,38 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from yarnsim.analysis.summary import Summary, summarize
-    from yarnsim.api import load, replay, run
+    from yarnsim.api.questions import check, plan, why
+    from yarnsim.api.runs import load, replay, run
+    from yarnsim.api.studies import compare, sweep, tune
     from yarnsim.model.errors import InputError
     from yarnsim.simulation.observer import Observer
     from yarnsim.simulation.player import Player
 
-__all__ = ["InputError", "Observer", "Player", "Summary", "load", "replay", "run", "summarize"]
+__all__ = [
+    "InputError",
+    "Observer",
+    "Player",
+    "Summary",
+    "check",
+    "compare",
+    "load",
+    "plan",
+    "replay",
+    "run",
+    "summarize",
+    "sweep",
+    "tune",
+    "why",
+]
 
 _MODULES = {
     "InputError": "model.errors",
     "Observer": "simulation.observer",
     "Player": "simulation.player",
-    "Summary": "analysis.summary",
-    "load": "api",
-    "replay": "api",
-    "run": "api",
-    "summarize": "analysis.summary",
+    **dict.fromkeys(("Summary", "summarize"), "analysis.summary"),
+    **dict.fromkeys(("load", "replay", "run"), "api.runs"),
+    **dict.fromkeys(("check", "plan", "why"), "api.questions"),
+    **dict.fromkeys(("compare", "sweep", "tune"), "api.studies"),
 }
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Final
 
+from yarnsim.analysis.lineage import by_queue, parent_of
 from yarnsim.analysis.snapshot import Snapshot
 from yarnsim.analysis.wording import describe_blocked
 from yarnsim.formats.hadoop.quotas import hadoop_name
@@ -93,16 +94,14 @@ class ClusterReport:
         return metrics | dict.fromkeys(_IDLE_METRICS.split(), 0)
 
     def queue_tree(self) -> Json:
-        pending: Counter[str] = Counter()
-        for app in self._snapshot.apps:
-            name = app.queue if app.pending else ""
-            while name:
-                pending[name] += app.pending
-                name = name.rpartition(".")[0]
-        tree = {name: self._queue(queue, pending[name]) for name, queue in self._queues.items()}
+        asking = by_queue(app for app in self._snapshot.apps if app.pending)
+        tree = {
+            name: self._queue(queue, sum(app.pending for app in asking.get(name, ())))
+            for name, queue in self._queues.items()
+        }
         for name, queue in tree.items():
             if name != ROOT:
-                tree[name.rpartition(".")[0]].setdefault("childQueues", {"queue": []})["queue"].append(queue)
+                tree[parent_of(name)].setdefault("childQueues", {"queue": []})["queue"].append(queue)
         return tree[ROOT]
 
     def apps(self) -> list[Json]:

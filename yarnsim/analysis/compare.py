@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from yarnsim.analysis.changes import Difference, differences
 from yarnsim.analysis.goals import Goal, GoalResult, check_queues, judge
-from yarnsim.analysis.outcome import Fate, Outcome, RunMany, fates_by_queue, run_in_turn
+from yarnsim.analysis.lineage import by_queue, parent_of
+from yarnsim.analysis.outcome import Fate, Outcome, RunMany, run_in_turn
+from yarnsim.analysis.phrases import listed
 from yarnsim.analysis.rough import rough_change, rough_duration
 from yarnsim.analysis.slowdowns import Yardstick, slowdown, with_other_phases
-from yarnsim.analysis.summary import Percentiles, Summary, percentiles
+from yarnsim.analysis.summary import Percentiles, Summary, nearest_rank, percentiles
 from yarnsim.analysis.variants import opening
 from yarnsim.formats.units import format_resources
 from yarnsim.model.queues import ROOT, Config
@@ -23,7 +25,7 @@ _APPS_LISTED: Final = 5
 _QUEUES_WORDED: Final = 8
 _NOISE_MARGIN: Final = 2  # a queue's change counts if it is this many times what other phases do to it
 
-Verdict = Literal["gains", "loses", "mixed", "same"]
+Verdict = Literal["gains", "loses", "mixed", "same", "only A", "only B"]
 
 
 class QueueFigures(Struct, frozen=True, kw_only=True):
@@ -67,6 +69,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     goals_a: list[GoalResult]
     goals: list[GoalResult]  # under B
     findings: list[str]
+    assumptions: tuple[str, ...] = ()
 
     @property
     def meets_goals(self) -> bool:
@@ -124,32 +127,35 @@ def _app_change(old: Fate, new: Fate) -> AppChange:
 
 def _quantiles(outcome: Outcome) -> list[float]:
     times = sorted(fate.completion for fate in outcome.apps if fate.completion is not None)
-    return [times[(len(times) - 1) * percent // 100] / 1000 for percent in range(101)] if times else []
+    return [nearest_rank(times, percent) / 1000 for percent in range(101)] if times else []
 
 
 def _queue_changes(before: Outcome, after: Outcome, chance: Outcome, yardstick: Yardstick) -> list[QueueChange]:
     old, new, other = (
-        {name: _figures(fates) for name, fates in fates_by_queue(outcome).items()}
-        for outcome in (before, after, chance)
+        {name: _figures(fates) for name, fates in by_queue(outcome.apps).items()} for outcome in (before, after, chance)
     )
-    parents = {name.rpartition(".")[0] for name in old | new}
+    parents = {parent_of(name) for name in old | new}
     changes = []
     for name in sorted(old | new, key=lambda name: name.split(".")):
         a, b = old.get(name), new.get(name)
         notable = list(_notable(a, b, other.get(name, a), yardstick)) if a and b else []
-        directions = {is_better for is_better, _ in notable}
-        verdict: Verdict = "mixed" if len(directions) == 2 else "gains" if any(directions) else "loses"
         changes.append(
             QueueChange(
                 name=name,
                 is_leaf=name not in parents,
                 a=a,
                 b=b,
-                verdict=verdict if notable else "same",
+                verdict=_verdict({is_better for is_better, _ in notable}) if a and b else "only A" if a else "only B",
                 reasons=[reason for _, reason in notable],
             )
         )
     return changes
+
+
+def _verdict(are_better: set[bool]) -> Verdict:
+    if len(are_better) == 1:
+        return "gains" if True in are_better else "loses"
+    return "mixed" if are_better else "same"
 
 
 def _figures(fates: list[Fate]) -> QueueFigures:
@@ -232,4 +238,5 @@ def _queue_findings(leaves: list[QueueChange]) -> Iterator[str]:
     if not changed:
         yield "No queue gains or loses by more than a tenth, beyond what other heartbeat phases do to it."
     if moved := [queue.name for queue in leaves if (queue.a and queue.a.apps) != (queue.b and queue.b.apps)]:
-        yield f"Apps land in other queues under B, so these rows are not of the same apps: {', '.join(moved[:8])}."
+        names = listed(moved, _QUEUES_WORDED)
+        yield f"Apps land in other queues under B, so these rows are not of the same apps: {names}."

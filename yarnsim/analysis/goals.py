@@ -1,18 +1,22 @@
 """Goals: limits on what a queue's apps, or the whole cluster, may go through."""
 
 from collections.abc import Collection, Iterable, Sequence
-from math import ceil, inf, isfinite
+from math import inf, isfinite
 from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from yarnsim.analysis.changes import full_queue_name
-from yarnsim.analysis.outcome import Fate, Outcome, fates_by_queue
+from yarnsim.analysis.lineage import by_queue
+from yarnsim.analysis.outcome import Fate, Outcome
 from yarnsim.analysis.rough import rough_duration
+from yarnsim.analysis.summary import nearest_rank
+from yarnsim.formats.source import Resolver
 from yarnsim.formats.units import format_duration
 from yarnsim.formats.yaml_reader import read_yaml
 from yarnsim.model.errors import InputError, Location, did_you_mean
+from yarnsim.model.limits import MAX_YAML_BYTES
 from yarnsim.model.queues import ROOT
 from yarnsim.model.values import Count, Fraction, Milliseconds, Name, Record
 
@@ -99,6 +103,10 @@ class GoalResult(Struct, frozen=True, kw_only=True):
         return _written(self.measure, self.actual)
 
 
+def load_goals(name: str, files: Resolver) -> tuple[Goal, ...]:
+    return read_goals(files.read(name, MAX_YAML_BYTES), name)
+
+
 def read_goals(content: bytes, name: str) -> tuple[Goal, ...]:
     document = read_yaml(content, name, GoalsFile)
     if not document.value.goals:
@@ -121,14 +129,14 @@ def read_goals(content: bytes, name: str) -> tuple[Goal, ...]:
 
 def check_queues(goals: Iterable[Goal], outcomes: Iterable[Outcome]) -> None:
     """Refuses a goal that nothing can be said about."""
-    busy: Collection[str] = {name: None for outcome in outcomes for name in fates_by_queue(outcome)}
+    busy: Collection[str] = {name: None for outcome in outcomes for name in by_queue(outcome.apps)}
     for goal in goals:
         if goal.queue not in busy:
             raise InputError(f"no app goes to {goal.queue}{did_you_mean(goal.queue, busy)}", goal.location)
 
 
 def judge(goals: Sequence[Goal], outcome: Outcome) -> list[GoalResult]:
-    queues = fates_by_queue(outcome) if goals else {}
+    queues = by_queue(outcome.apps) if goals else {}
     return [_result(goal, queues.get(goal.queue, []), outcome) for goal in goals]
 
 
@@ -136,9 +144,8 @@ def worst(results: Iterable[GoalResult]) -> GoalResult:
     """Of one goal in several runs."""
 
     def badness(result: GoalResult) -> tuple[bool, float]:
-        return result.apps > 0, inf if result.actual is None else result.actual * (
-            -1 if result.measure in _AT_LEAST else 1
-        )
+        sign = -1 if result.measure in _AT_LEAST else 1
+        return result.apps > 0, inf if result.actual is None else sign * result.actual
 
     return max(results, key=badness)
 
@@ -176,13 +183,13 @@ def _measured(measure: str, fates: list[Fate], outcome: Outcome) -> float:
         case "preempted_work":
             return sum(fate.preempted_ms for fate in fates) / 1000
         case "makespan":
-            return outcome.summary.makespan_s if outcome.summary.finished == outcome.summary.apps else inf
+            return inf if outcome.unfinished else outcome.summary.makespan_s
         case "utilization":
-            return max(outcome.summary.utilization.values())
+            return outcome.utilization
         case "jain":
             return outcome.jain or 0.0
     statistic, _, field = measure.partition("_")
     times = sorted(inf if (time := getattr(fate, field)) is None else time / 1000 for fate in fates)
     if statistic == "mean":
         return sum(times) / len(times)
-    return times[ceil(len(times) * _PERCENTILES[statistic] / 100) - 1]
+    return nearest_rank(times, _PERCENTILES[statistic])

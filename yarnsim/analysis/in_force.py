@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, Literal
 from msgspec import Struct
 
 from yarnsim.analysis.changes import setting_name
+from yarnsim.analysis.lineage import parent_of, upwards
 from yarnsim.analysis.phrases import amount, size
 from yarnsim.formats.hadoop import keys, tags
 from yarnsim.formats.queue_file import Path, queue_path
@@ -40,6 +41,7 @@ _SIZE_DEFAULTS: Final = {
     "increment": DEFAULT_INCREMENT,
 }
 _BLANK: Final = QueueSpec()
+_NO_DEFAULTS: Final = Defaults()
 
 
 class Setting(Struct, frozen=True, kw_only=True):
@@ -79,16 +81,14 @@ class InForce:
         self.origins = self._site_origins if self.config is config else {}
         self._children: dict[str, list[QueueState]] = {}
         for name, queue in self.queues.items():
-            self._children.setdefault(name.rpartition(".")[0], []).append(queue)
+            self._children.setdefault(parent_of(name), []).append(queue)
+        self._traced: dict[tuple[str, str], tuple[Path, Origin]] = {}
         file = self._site_origins.get((ROOT,))
         self.is_xml = file is not None and ".xml" in file.file.lower()
 
     def lineage(self, name: str) -> Iterator[QueueState]:
         """The queue, then its ancestors."""
-        while name:
-            if name in self.queues:
-                yield self.queues[name]
-            name = name.rpartition(".")[0]
+        return (self.queues[each] for each in upwards(name) if each in self.queues)
 
     def children(self, name: str) -> list[QueueState]:
         return self._children.get(name, [])
@@ -150,7 +150,12 @@ class InForce:
         )
 
     def _trace(self, name: str, field: str) -> tuple[Path, Origin]:
-        own, parent = (*queue_path(name), field), name.rpartition(".")[0]
+        if (name, field) not in self._traced:
+            self._traced[name, field] = self._trace_afresh(name, field)
+        return self._traced[name, field]
+
+    def _trace_afresh(self, name: str, field: str) -> tuple[Path, Origin]:
+        own, parent = (*queue_path(name), field), parent_of(name)
         if self._sets(name, field):
             return own, "set"
         if field == "max" and name not in self.specs and self._sets(parent, "max_child"):
@@ -160,7 +165,7 @@ class InForce:
                 if self._sets(ancestor.name, field):
                     return (*queue_path(ancestor.name), field), "inherited"
         elif field in _DEFAULT_TAGS and (
-            ("defaults", field) in self.origins or getattr(self.config.defaults, field) != getattr(Defaults(), field)
+            ("defaults", field) in self.origins or getattr(self.config.defaults, field) != getattr(_NO_DEFAULTS, field)
         ):
             return ("defaults", field), "defaults"
         return own, "built in"

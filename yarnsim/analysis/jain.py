@@ -4,37 +4,35 @@ from collections.abc import Sequence
 from struct import unpack
 from typing import Final
 
+from yarnsim.analysis.lineage import parent_of
 from yarnsim.analysis.samples import MEASURES, horizon
+from yarnsim.analysis.strides import place_in_stride
 from yarnsim.model.steps import Mark
 from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
 from yarnsim.simulation.sampling import take_sample
 
 _LOOKS_PER_HORIZON: Final = 400
-_GOLDEN_RATIO: Final = 0.618_033_988_749_895
 
 
 def play_measuring_jain(player: Player) -> float | None:
-    """Plays to the end, and looks once in each slice of time.
-
-    Where in its slice a look falls keeps changing, so that the looks cannot fall in step with periodic jobs.
-    """
+    """Plays to the end, and looks once in each slice of time."""
     sim, scenario = player.simulation, player.scenario
     known_span, shortest = horizon(scenario), scenario.config.scheduler.heartbeat_interval
     marks_within_span = int(any(type(step) is Mark for step in scenario.steps))
     names: tuple[str, ...] = ()
     leaves: list[int] = []
-    start, offset, weighted, weights = 0, 0.0, 0.0, 0
+    start, looks, weighted, weights = 0, 0, 0.0, 0
     while not player.done:
         width = max(max(known_span, start) // _LOOKS_PER_HORIZON, shortest)
-        offset = (offset + _GOLDEN_RATIO) % 1
-        player.play_until(start + int(offset * width))
+        looks += 1
+        player.play_until(start + int(place_in_stride(looks) * width))
         start += width
         if len(sim.marks) != marks_within_span:
             continue
         queues, values = take_sample(sim)
         if queues is not names:
-            names, parents = queues, {name.rpartition(".")[0] for name in queues}
+            names, parents = queues, {parent_of(name) for name in queues}
             leaves = [position for position, name in enumerate(names) if name not in parents]
         capacity = list(inspection.capacity(sim).values())
         index = jain_index(_satisfactions(unpack(f"<{len(values) // 4}f", values), leaves, capacity))

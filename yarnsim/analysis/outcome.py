@@ -31,6 +31,16 @@ class Outcome(Struct, frozen=True):
     apps: list[Fate]
     jain: float | None  # None: no queue ever had demand
 
+    @property
+    def unfinished(self) -> int:
+        """Rejected and failed apps too."""
+        return self.summary.apps - self.summary.finished
+
+    @property
+    def utilization(self) -> float:
+        """Of the busiest resource."""
+        return max(self.summary.utilization.values())
+
 
 # Takes scenarios, and returns what `measure` does for each, in order.
 RunMany = Callable[[Sequence[Scenario]], list[Outcome]]
@@ -48,26 +58,6 @@ def run_in_turn(scenarios: Sequence[Scenario]) -> list[Outcome]:
     return [measure(scenario) for scenario in scenarios]
 
 
-def fates_by_queue(outcome: Outcome) -> dict[str, list[Fate]]:
-    """A parent has all the apps below it."""
-    leaves: dict[str, list[Fate]] = {}
-    for fate in outcome.apps:
-        leaves.setdefault(fate.queue, []).append(fate)
-    queues: dict[str, list[Fate]] = {}
-    for name, fates in leaves.items():
-        while name:
-            queues.setdefault(name, []).extend(fates)
-            name = name.rpartition(".")[0]
-    return queues
-
-
 def _fate(app: AppState) -> Fate:
-    return Fate(
-        app.name,
-        full_queue_name(app.queue),
-        app.submitted,
-        None if app.started is None else app.started - app.submitted,
-        app.ended - app.submitted if app.phase == "finished" and app.ended is not None else None,
-        app.preempted,
-        app.preempted_ms,
-    )
+    queue = full_queue_name(app.queue)
+    return Fate(app.name, queue, app.submitted, app.wait, app.completion, app.preempted, app.preempted_ms)

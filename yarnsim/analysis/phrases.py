@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Final
 
-from yarnsim.formats.units import format_amount
+from yarnsim.formats.units import format_amount, format_duration
 from yarnsim.model.values import MEMORY
 
 _EXACT_BELOW: Final = 10 * 1024  # MiB
@@ -20,6 +20,12 @@ def amount(kind: str, number: int) -> str:
 def size(resources: Mapping[str, int]) -> str:
     """Without the types of which there is none."""
     return ", ".join(amount(kind, number) for kind, number in resources.items() if number) or "nothing"
+
+
+def lapse(milliseconds: int) -> str:
+    """A measured time: exact below a minute, then to the second, and from a day on to the minute."""
+    unit = 1 if milliseconds < 60_000 else 1000 if milliseconds < 86_400_000 else 60_000
+    return format_duration(round(milliseconds / unit) * unit)
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from yarnsim.formats.loading import LoadedScenario
 from yarnsim.model import steps
-from yarnsim.model.errors import InputError, did_you_mean
+from yarnsim.model.errors import InputError, Location, did_you_mean
 from yarnsim.model.planning import PlannerChoice, planner_of
 from yarnsim.model.scenario import Scenario
 from yarnsim.simulation.planning.record import UNKNOWN, Span
@@ -80,6 +81,14 @@ def plan_alone(scenario: Scenario, job: str | None = None, planner: PlannerChoic
     return Plan(job=submit.app, rank=method.rank, insertion=method.insertion, makespan_s=record.end / 1000, tasks=tasks)
 
 
+def plan_loaded(loaded: LoadedScenario, name: str, job: str | None, planner: PlannerChoice | None) -> Plan:
+    """`name`: that of the file, for errors."""
+    try:
+        return replace(plan_alone(loaded.scenario, job, planner), assumptions=loaded.assumptions)
+    except InputError as error:
+        raise InputError(error.cause, Location(name)) from None
+
+
 def task_courses(sim: "Simulation", app: str) -> list[TaskCourse]:
     """Planned against actual, as of now. Empty for an app that has no planner, or whose master has not started."""
     job = next((job for job in reversed(sim.apps.jobs) if job.name == app), None)
@@ -102,8 +111,8 @@ def _chosen(scenario: Scenario, name: str | None) -> tuple[int, steps.Submit]:
     if not names:
         raise InputError("there is no job to plan")
     if len(names) > 1:
-        listed = ", ".join(names[:_JOBS_NAMED]) + ", ..." * (len(names) > _JOBS_NAMED)
-        raise InputError(f"there are {len(names):,} jobs: choose one with --job ({listed})")
+        first = ", ".join(names[:_JOBS_NAMED]) + ", ..." * (len(names) > _JOBS_NAMED)
+        raise InputError(f"there are {len(names):,} jobs: choose one with --job ({first})")
     return jobs[names[0]]
 
 

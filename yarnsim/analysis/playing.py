@@ -32,12 +32,16 @@ def collector_paused() -> Iterator[None]:
 
 def load_files(name: str, options: RunOptions) -> LoadedScenario:
     loaded = load_scenario(name, LocalFiles(), options)
-    for note in loaded.notes:
-        log.warning("%s", note)
+    warn_of_notes(loaded)
     log.info("read %s (%s): %d steps", name, loaded.kind, len(loaded.scenario.steps))
     for assumption in loaded.assumptions:
         log.debug("assumed: %s", assumption)
     return loaded
+
+
+def warn_of_notes(*loaded: LoadedScenario) -> None:
+    for note in dict.fromkeys(note for each in loaded for note in each.notes):
+        log.warning("%s", note)
 
 
 def play_with_events(loaded: LoadedScenario, sink: Callable[[list[Event]], object]) -> Player:

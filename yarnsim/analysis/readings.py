@@ -34,16 +34,16 @@ def read(outcome: Outcome, base: Outcome, chance: Outcome, yardstick: Yardstick,
         makespan_s=outcome.summary.makespan_s,
         makespan_bound_s=bound_s,
         completion_s=_mean_completion(outcome),
-        utilization=_utilization(outcome),
+        utilization=outcome.utilization,
         makespan_change=_change(base.summary.makespan_s, outcome.summary.makespan_s),
         completion_change=_change(_mean_completion(base), _mean_completion(outcome)),
-        utilization_change=_change(_utilization(base), _utilization(outcome)),
+        utilization_change=_change(base.utilization, outcome.utilization),
         slowed=len(slowed) / apps,
         noise=len(yardstick.slowed(base, chance)) / apps,
         worst_slowdown=max(filter(isfinite, (slowdown(*pair) for pair in slowed)), default=1.0),
         longest_wait_s=max((fate.wait or 0 for fate in outcome.apps), default=0) / 1000,
         jain=1.0 if outcome.jain is None else outcome.jain,
-        unfinished=sum(fate.completion is None for fate in outcome.apps),
+        unfinished=outcome.unfinished,
         stranded=sum(after.completion is None for _, after in slowed),
     )
 
@@ -55,7 +55,3 @@ def _change(old: float, new: float) -> float:
 def _mean_completion(outcome: Outcome) -> float:
     times = [fate.completion for fate in outcome.apps if fate.completion is not None]
     return sum(times) / max(len(times), 1) / 1000
-
-
-def _utilization(outcome: Outcome) -> float:
-    return max(outcome.summary.utilization.values())

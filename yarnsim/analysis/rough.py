@@ -1,5 +1,7 @@
 """Measured quantities, rounded for people. `formats.units` writes exact ones."""
 
+from yarnsim.model.values import MEMORY
+
 
 def rough_duration(seconds: float) -> str:
     """To about three digits."""
@@ -17,6 +19,12 @@ def rough_memory(megabytes: float) -> str:
         if megabytes >= size:
             return f"{megabytes / size:.1f} {unit}"
     return f"{megabytes:.0f} MiB"
+
+
+def rough_amount(kind: str, amount: float) -> str:
+    if kind == MEMORY:
+        return rough_memory(amount)
+    return f"{amount:,.0f} {kind}" if amount >= 100 else f"{amount:.1f}".removesuffix(".0") + f" {kind}"
 
 
 def rough_change(part: float) -> str:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from yarnsim.model.queues import ROOT
 from yarnsim.model.states import AppState, QueueState, Totals
 from yarnsim.simulation import inspection
 
@@ -37,6 +38,11 @@ def measured_totals(sim: "Simulation") -> Totals:
         capacity_area=_less(end.capacity_area, start.capacity_area),
         queues=[_between(queue, before.get(queue.name), after.get(queue.name)) for queue in now.queues],
     )
+
+
+def utilization(totals: Totals) -> dict[str, float]:
+    used = next(queue for queue in totals.queues if queue.name == ROOT).used_area
+    return {kind: used[kind] / area if area else 0.0 for kind, area in totals.capacity_area.items()}
 
 
 def _between(queue: QueueState, start: QueueState | None, end: QueueState | None) -> QueueState:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Final, Literal
 
 from msgspec import Struct
 
-from yarnsim.analysis.span import measured_apps, measured_totals
+from yarnsim.analysis.lineage import by_queue
+from yarnsim.analysis.span import measured_apps, measured_totals, utilization
 from yarnsim.analysis.wording import describe_blocked
-from yarnsim.model.queues import ROOT
 from yarnsim.model.states import AppState, PlanState, QueueState, TaskTotals, Verdict
+from yarnsim.model.values import MEMORY
 from yarnsim.simulation import inspection
 from yarnsim.simulation.explaining.obstacles import obstacle
 from yarnsim.simulation.planning.results import plan_states
@@ -61,6 +62,12 @@ class QueueSummary(Struct, frozen=True, kw_only=True):
     use_of_fair_share: float | None  # the largest ratio of the two, over the types that its policy shares
     against_recorded: AgainstRecorded | None = None
 
+    @property
+    def dominant_type(self) -> str:
+        """The one that `use_of_fair_share` is of."""
+        shared = [kind for kind, share in self.fair_share.items() if share > 0]
+        return max(shared, key=lambda kind: self.used[kind] / self.fair_share[kind], default=MEMORY)
+
 
 class Problem(Struct, frozen=True, kw_only=True):
     """Apps of one queue that did not finish, for one reason."""
@@ -100,11 +107,9 @@ def summarize(
 ) -> Summary:
     """`settled`: nothing more can happen, so the apps that are left are stuck."""
     apps, totals = measured_apps(sim), measured_totals(sim)
-    queues = totals.queues
     phases = Counter([app.phase for app in apps])
     ends = [app.ended or 0 for app in apps if app.phase == "finished"]
-    used = next(queue for queue in queues if queue.name == ROOT).used_area
-    below = _apps_below(apps)
+    below = by_queue(app for app in apps if app.phase != "rejected")
     return Summary(
         apps=len(apps),
         finished=phases["finished"],
@@ -118,8 +123,8 @@ def summarize(
         tradeoff=sim.tradeoff,
         nodes=len(inspection.node_states(sim)),
         capacity=inspection.capacity(sim),
-        utilization={kind: used[kind] / area if area else 0.0 for kind, area in totals.capacity_area.items()},
-        queues=[_summarize_queue(queue, below[queue.name], totals.t) for queue in queues],
+        utilization=utilization(totals),
+        queues=[_summarize_queue(queue, below.get(queue.name, []), totals.t) for queue in totals.queues],
         tasks=inspection.task_totals(sim),
         plans=plan_states(sim),
         windows=inspection.window_counts(sim),
@@ -132,33 +137,24 @@ def summarize(
 def percentiles(milliseconds: list[int]) -> Percentiles | None:
     if not milliseconds:
         return None
-    ordered, count = sorted(milliseconds), len(milliseconds)
-    ranked = [ordered[ceil(count * percent / 100) - 1] / 1000 for percent in (50, 95, 99, 100)]
-    return Percentiles(round(sum(ordered) / count) / 1000, *ranked)
+    ordered = sorted(milliseconds)
+    ranked = [nearest_rank(ordered, percent) / 1000 for percent in (50, 95, 99, 100)]
+    return Percentiles(round(sum(ordered) / len(ordered)) / 1000, *ranked)
 
 
-def _apps_below(apps: list[AppState]) -> dict[str, list[AppState]]:
-    by_leaf = defaultdict(list)
-    for app in apps:
-        if app.phase != "rejected":
-            by_leaf[app.queue].append(app)
-    below: dict[str, list[AppState]] = defaultdict(list)
-    for name, own in by_leaf.items():
-        while name:
-            below[name] += own
-            name = name.rpartition(".")[0]
-    return below
+def nearest_rank(ordered: Sequence[float], percent: int) -> float:
+    return ordered[max(ceil(len(ordered) * percent / 100) - 1, 0)]
 
 
 def _summarize_queue(queue: QueueState, apps: list[AppState], now: int) -> QueueSummary:
-    completions = [(app.ended or 0) - app.submitted for app in apps if app.phase == "finished"]
+    completions = [time for app in apps if (time := app.completion) is not None]
     ratios = [queue.used_area[kind] / area for kind, area in queue.fair_share_area.items() if area > 0]
     return QueueSummary(
         name=queue.name,
         is_leaf=queue.is_leaf,
         apps=len(apps),
         finished=len(completions),
-        wait_s=percentiles([app.started - app.submitted for app in apps if app.started is not None]),
+        wait_s=percentiles([time for app in apps if (time := app.wait) is not None]),
         completion_s=percentiles(completions),
         used={kind: area / (now or 1) for kind, area in queue.used_area.items()},
         fair_share={kind: area / (now or 1) for kind, area in queue.fair_share_area.items()},
@@ -172,10 +168,10 @@ def _against_recorded(apps: list[AppState]) -> AgainstRecorded | None:
     for app in apps:
         if app.recorded is not None:
             compared += 1
-            if app.started is not None and app.recorded.wait is not None:
-                waits.append((app.started - app.submitted, app.recorded.wait))
-            if app.phase == "finished" and app.recorded.completion:
-                completions.append(((app.ended or 0) - app.submitted, app.recorded.completion))
+            if app.wait is not None and app.recorded.wait is not None:
+                waits.append((app.wait, app.recorded.wait))
+            if app.completion is not None and app.recorded.completion:
+                completions.append((app.completion, app.recorded.completion))
     if not compared:
         return None
     errors = sorted(abs(simulated / recorded - 1) for simulated, recorded in completions)
@@ -185,7 +181,7 @@ def _against_recorded(apps: list[AppState]) -> AgainstRecorded | None:
         recorded_wait_s=percentiles([recorded for _, recorded in waits]),
         completion_s=percentiles([simulated for simulated, _ in completions]),
         recorded_completion_s=percentiles([recorded for _, recorded in completions]),
-        median_error=errors[(len(errors) - 1) // 2] if errors else None,
+        median_error=nearest_rank(errors, 50) if errors else None,
     )
 
 

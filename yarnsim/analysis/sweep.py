@@ -11,12 +11,12 @@ from msgspec.structs import astuple, replace
 from yarnsim.analysis.bounds import makespan_bound
 from yarnsim.analysis.estimates import Estimate, estimate
 from yarnsim.analysis.outcome import RunMany, run_in_turn
+from yarnsim.analysis.phrases import listed
 from yarnsim.analysis.readings import Reading, read
 from yarnsim.analysis.rough import rough_change, rough_duration
 from yarnsim.analysis.slowdowns import Yardstick, with_other_phases
-from yarnsim.analysis.variants import OPTIONS, TRADEOFF, Axis, Variants, parse_axis
+from yarnsim.analysis.variants import OPTIONS, TRADEOFF, Axis, Variants, check_run_count, parse_axis
 from yarnsim.model.errors import InputError
-from yarnsim.model.limits import MAX_SWEEP_RUNS
 from yarnsim.model.scenario import Scenario
 
 Objective = Literal["completion", "makespan", "utilization"]
@@ -47,6 +47,13 @@ class Budget(Struct, frozen=True, kw_only=True):
     worst_slowdown: float | None = None
     longest_wait_s: float | None = None
     jain: float | None = None  # at least
+
+    def __post_init__(self) -> None:
+        for name, part in (("--budget", self.slowed), ("--min-jain", self.jain)):
+            if part is not None and not 0 <= part <= 1:
+                raise InputError(f"{name}: {part:g} is not between 0 and 1; a percentage needs its sign, as in 10%")
+        if self.worst_slowdown is not None and not self.worst_slowdown >= 1:
+            raise InputError(f"--max-slowdown must be at least 1, not {self.worst_slowdown:g}")
 
 
 class Point(Struct, frozen=True, kw_only=True):
@@ -90,6 +97,7 @@ class Sweep(Struct, frozen=True, kw_only=True):
     points: list[Point]
     best: int | None  # None: no point within the budget gains for certain
     findings: list[str]
+    assumptions: tuple[str, ...] = ()
 
 
 def sweep(
@@ -101,6 +109,8 @@ def sweep(
     run_many: RunMany = run_in_turn,
 ) -> Sweep:
     """Tries every combination of the axes' values. The seeds count up from the run's own."""
+    if objective not in OBJECTIVE_WORDS:
+        raise InputError(f"--best is one of {', '.join(OBJECTIVE_WORDS)}, not {objective!r}")
     axes, budget = _settled(variants, axes, seeds), budget or Budget()
     seed_list = [variants.given.scenario.seed + offset for offset in range(seeds)]
     grid = list(product(*([(axis.name, value) for value in axis.values] for axis in axes)))
@@ -121,12 +131,13 @@ def sweep(
     result = Sweep(
         axes=axes,
         seeds=seed_list,
-        baseline="tradeoff 1" if packs else "the settings as given",
+        baseline="tradeoff 1" if packs else _as_given(variants, axes),
         objective=objective,
         budget=budget,
         points=[replace(point, on_frontier=at in front) for at, point in enumerate(points)],
         best=min(worthy, key=lambda at: (points[at].cost(objective), points[at].slowed.mean), default=None),
         findings=[],
+        assumptions=tuple(variants.assumptions(dict(baselines[grid[0]]))),
     )
     return replace(result, findings=[*_findings(result, any(may_stay)), *_caveats(variants, axes, packs)])
 
@@ -154,16 +165,12 @@ def _read_all(
 
 
 def _settled(variants: Variants, given: Sequence[Axis], seeds: int) -> list[Axis]:
-    axes = [Axis(variants.full_name(axis.name), axis.values) for axis in given]
+    axes = variants.named_in_full(given)
     names = [axis.name for axis in axes]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise InputError(f"{twice} is varied twice")
     only_packing = all(name.startswith("packing.") for name in names) and variants.options.tradeoff is None
     if TRADEOFF not in names and (only_packing or all(len(axis.values) == 1 for axis in axes)):
         axes.append(DEFAULT_AXIS)
-    runs = prod(len(axis.values) for axis in axes) * seeds
-    if not 0 < runs <= MAX_SWEEP_RUNS:
-        raise InputError(f"that would be {runs:,} runs, and a sweep has from 1 to {MAX_SWEEP_RUNS:,}")
+    check_run_count(prod(len(axis.values) for axis in axes) * seeds)
     return axes
 
 
@@ -173,6 +180,11 @@ def _is_about_packing(name: str) -> bool:
 
 def _baseline(point: _Settings, packs: bool) -> _Settings:
     return (*(pair for pair in point if not _is_about_packing(pair[0])), (TRADEOFF, "1")) if packs else ()
+
+
+def _as_given(variants: Variants, axes: Sequence[Axis]) -> str:
+    values = ", ".join(f"{axis.name} {variants.given_value(axis.name) or 'not set'}" for axis in axes)
+    return f"the settings as given ({values})"
 
 
 def _point(settings: dict[str, str], axes: Sequence[Axis], readings: list[Reading], budget: Budget) -> Point:
@@ -277,4 +289,4 @@ def _caveats(variants: Variants, axes: Sequence[Axis], packs: bool) -> Iterator[
     if packs and (
         own := [name for name, queue in config.walk() if queue.tradeoff is not None or queue.policy == "mrf"]
     ):
-        yield f"These queues set their own tradeoff, which the one at the top does not change: {', '.join(own[:8])}."
+        yield f"These queues set their own tradeoff, which the one at the top does not change: {listed(own, 8)}."

@@ -91,7 +91,10 @@ def _with_margin(value: Estimate, written: Callable[[float], str]) -> str:
 
 
 def _differences_table(title: str, differences: Sequence[Difference], *sides: str) -> Table:
-    rows = [[each.name, each.before or "not set", each.after or "not set"] for each in differences]
+    rows = []
+    for each in differences:
+        nothing = "absent" if "declared" in (each.before, each.after) else "not set"
+        rows.append([each.name, each.before or nothing, each.after or nothing])
     return Table(title, ["Setting", *sides], rows)
 
 

@@ -1,7 +1,8 @@
 """One workload under other settings and seeds."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from itertools import takewhile
 from typing import Any, Final
@@ -9,7 +10,7 @@ from typing import Any, Final
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yarnsim.analysis.changes import setting_name, setting_path, with_setting
+from yarnsim.analysis.changes import setting_name, setting_path, setting_text, with_setting
 from yarnsim.analysis.slowdowns import with_other_phases
 from yarnsim.formats.clusters import choose_cluster, cluster_of
 from yarnsim.formats.config import checked
@@ -87,6 +88,21 @@ class Variants:
         option = name.replace("-", "_")
         return option if option in OPTIONS else setting_name(setting_path(self.given.scenario.config, name))
 
+    def named_in_full(self, axes: Sequence[Axis]) -> list[Axis]:
+        named = [Axis(self.full_name(axis.name), axis.values) for axis in axes]
+        for name, count in Counter(axis.name for axis in named).items():
+            if count > 1:
+                raise InputError(f"{name} is varied twice")
+        return named
+
+    def given_value(self, name: str) -> str | None:
+        """Of a setting or an option, by its full name. None if it is not set."""
+        if name == "nodes":
+            return str(_count_nodes(self.given.scenario))
+        if name in OPTIONS:
+            return None if (value := getattr(self.options, name)) is None else str(value)
+        return setting_text(self.given.scenario.config, name)
+
     def loaded(self, settings: Mapping[str, str], seed: int | None = None) -> LoadedScenario:
         """With those of the settings that are options of a run."""
         seed = self.given.scenario.seed if seed is None else seed
@@ -126,6 +142,11 @@ class Variants:
         if new != old:
             steps = tuple(replace(s, phase=s.phase % old * new // old) if type(s) is AddNode else s for s in steps)
         return replace(base, config=config, steps=steps)
+
+
+def check_run_count(runs: int) -> None:
+    if not 0 < runs <= MAX_SWEEP_RUNS:
+        raise InputError(f"that would be {runs:,} runs, and a sweep or a search has from 1 to {MAX_SWEEP_RUNS:,}")
 
 
 def opening(scenario: Scenario) -> list[AnyStep]:

@@ -5,6 +5,7 @@ from typing import Any, Final, assert_never
 
 from msgspec.structs import asdict
 
+from yarnsim.analysis.phrases import counted
 from yarnsim.formats.units import format_amount, format_bytes, format_duration, format_resources
 from yarnsim.model import steps
 from yarnsim.model.states import Blocked, Event, Verdict
@@ -112,11 +113,11 @@ def describe_step(step: steps.Step) -> str:
         case steps.SetNetwork():
             return f"set the bandwidth to {format_bytes(step.bandwidth)}/s"
         case steps.Submit():
-            tasks = f", with {_count(sum(stage.count for stage in step.stages), 'task')}" if step.stages else ""
+            tasks = f", with {counted(sum(stage.count for stage in step.stages), 'task')}" if step.stages else ""
             return f"{step.user} submits {step.app} to {step.queue}{tasks}"
         case steps.Ask():
             near = f", near {', '.join(step.on)}" if step.on else ""
-            return f"{step.app} asks for {_count(step.count, 'container')} of {format_resources(step.resources)}{near}"
+            return f"{step.app} asks for {counted(step.count, 'container')} of {format_resources(step.resources)}{near}"
         case steps.Heartbeat():
             done = f", and reports {', '.join(step.finished)} as done" if step.finished else ""
             return f"{step.node} heartbeats{done}"
@@ -170,7 +171,3 @@ def _value(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(f"({_facts(item)})" if isinstance(item, dict) else str(item) for item in value) or "none"
     return str(value)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

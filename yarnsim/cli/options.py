@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, Final
 
 import click
 
@@ -14,20 +14,25 @@ from yarnsim.model.limits import MAX_TIME
 _Action = Callable[..., Any]
 
 
-def config_options(action: _Action) -> _Action:
-    """Passes `queues` and `site`."""
-    queues = click.option("--queues", metavar="FILE", help="The queue file: queues.yaml or fair-scheduler.xml.")
-    site = click.option("--site", metavar="FILE", help="A yarn-site.xml, which overrides the queue file's settings.")
-    return queues(site(action))
+site_option: Final = click.option(
+    "--site", metavar="FILE", help="A yarn-site.xml, which overrides the queue file's settings."
+)
+
+
+def cluster_options(action: _Action) -> _Action:
+    """Passes `nodes`, `node_size` and `cluster`."""
+    nodes = click.option("--nodes", type=int, metavar="N", help="The number of nodes.")
+    size = click.option("--node-size", metavar="SIZE", help="Their size, as in '128 GiB, 48 vcores'.")
+    cluster = click.option("--cluster", metavar="FILE", help="Node groups in YAML, or SLS's or YARN's list of nodes.")
+    return nodes(size(cluster(action)))
 
 
 def run_options(action: _Action) -> _Action:
     """Passes `options`, a RunOptions."""
 
-    @config_options
-    @click.option("--nodes", type=int, metavar="N", help="The number of nodes.")
-    @click.option("--node-size", metavar="SIZE", help="Their size, as in '128 GiB, 48 vcores'.")
-    @click.option("--cluster", metavar="FILE", help="Node groups in YAML, or SLS's or YARN's list of nodes.")
+    @click.option("--queues", metavar="FILE", help="The queue file: queues.yaml or fair-scheduler.xml.")
+    @site_option
+    @cluster_options
     @click.option("--tradeoff", type=float, metavar="X", help="From 1 (fair, as Hadoop) to 0 (pure packing).")
     @click.option("--seed", type=int, metavar="N", help="The seed of all that is drawn at random.")
     @click.option("--from", "form", metavar="FORMAT", help=f"If the format is in doubt: {', '.join(READERS)}.")

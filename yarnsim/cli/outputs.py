@@ -65,10 +65,10 @@ def write_run_report(name: str, workload: str, loaded: "LoadedScenario", summary
 
     from yarnsim.analysis.report.contents import run_parts
     from yarnsim.analysis.samples import horizon, play_sampled
-    from yarnsim.cli.report import report
+    from yarnsim.cli.text.summary import summary_text
     from yarnsim.simulation.player import Player
 
     samples = list(play_sampled(Player(loaded.scenario), horizon(loaded.scenario)))
     queues = "" if loaded.queues_name is None else f" under {Path(loaded.queues_name).name}"
-    parts = run_parts(summary, samples, click.unstyle(report(summary)))
+    parts = run_parts(summary, samples, click.unstyle(summary_text(summary)))
     write_report(name, Path(workload).name, f"One run{queues}, with seed {loaded.scenario.seed}.", parts)

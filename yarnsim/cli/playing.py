@@ -1,4 +1,4 @@
-"""What `run` and `replay` share: playing under a terminal's eye, and reporting."""
+"""Playing one run as a command does: with a progress bar, open to Ctrl-C, and with its unmet expectations."""
 
 import gc
 import signal
@@ -9,18 +9,19 @@ from contextlib import contextmanager
 from typing import Final
 
 import click
-import msgspec
 
 from yarnsim.analysis.playing import load_files, log
 from yarnsim.analysis.wording import describe_verdict
 from yarnsim.cli.exits import EXIT_UNMET
+from yarnsim.cli.progress import progress_bar
+from yarnsim.cli.tables import printable
 from yarnsim.formats.loading import LoadedScenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.model.steps import Submit
 from yarnsim.simulation.player import Player
 
 _FRAME_SECONDS: Final = 0.1
-_QUIET_SECONDS: Final = 0.4  # a shorter run needs no bar
+_QUIET_SECONDS: Final = 0.4
 
 
 def load(name: str, options: RunOptions) -> LoadedScenario:
@@ -40,10 +41,10 @@ def interruptible() -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-def play(loaded: LoadedScenario, player: Player) -> None:
+def play(player: Player) -> None:
     started = time.perf_counter()
     if sys.stderr.isatty():
-        with progress_bar(loaded, player) as redraw:
+        with watching(player) as redraw:
             _play_in_slices(player, redraw)
     else:
         with interruptible():
@@ -53,9 +54,8 @@ def play(loaded: LoadedScenario, player: Player) -> None:
 
 def play_into_folder(loaded: LoadedScenario, source: str, folder: str, interval: int | None) -> Player:
     from yarnsim.analysis.exports.exporting import exporting
-    from yarnsim.cli.tables import printable
 
-    with exporting(loaded, folder, source) as export, progress_bar(loaded, export.player) as redraw:
+    with exporting(loaded, folder, source) as export, watching(export.player) as redraw:
         export.play(interval, redraw)
     click.echo(printable(f"Wrote {', '.join(export.names)} in {folder}"), err=True)
     return export.player
@@ -72,40 +72,11 @@ def _play_in_slices(player: Player, between: Callable[[], None]) -> None:
 
 
 @contextmanager
-def progress_bar(loaded: LoadedScenario, player: Player) -> Iterator[Callable[[], None]]:
-    """Yields a function to call now and then. It draws only on a terminal, and only once the run proves long."""
-    started = time.perf_counter()
-    bar = None
-
-    def redraw() -> None:
-        nonlocal bar
-        if not sys.stderr.isatty() or time.perf_counter() - started < _QUIET_SECONDS:
-            return
-        if bar is None:
-            from rich.console import Console
-            from rich.progress import MofNCompleteColumn, Progress
-
-            bar = Progress(
-                *Progress.get_default_columns(),
-                MofNCompleteColumn(),
-                console=Console(stderr=True),
-                auto_refresh=False,
-                transient=True,
-                redirect_stdout=False,
-            )
-            bar.add_task("Apps finished", total=sum(type(step) is Submit for step in loaded.scenario.steps))
-            bar.start()
-        bar.update(bar.task_ids[0], completed=player.simulation.finished, refresh=True)
-
-    try:
-        yield redraw
-    finally:
-        if bar is not None:
-            bar.stop()
-
-
-def print_json(result: msgspec.Struct) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(result)))
+def watching(player: Player) -> Iterator[Callable[[], None]]:
+    """Yields a function to call now and then, which shows how many apps have finished."""
+    apps = sum(type(step) is Submit for step in player.scenario.steps)
+    with progress_bar("Apps finished", _QUIET_SECONDS) as show:
+        yield lambda: show(player.simulation.finished, apps)
 
 
 def report_unmet(loaded: LoadedScenario, player: Player) -> int:

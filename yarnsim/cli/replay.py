@@ -9,6 +9,7 @@ from yarnsim.cli import playing
 from yarnsim.cli.exits import exit_at_once
 from yarnsim.cli.options import run_options
 from yarnsim.cli.tables import printable
+from yarnsim.cli.text.layout import as_json
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.model.states import Event
 from yarnsim.simulation.player import Player
@@ -33,8 +34,8 @@ def replay(script: str, options: RunOptions, output: str) -> None:
     loaded = playing.load(script, options)
     if output == "json":
         player = Player(loaded.scenario)
-        playing.play(loaded, player)
-        playing.print_json(summarize_played(loaded, player))
+        playing.play(player)
+        click.echo(as_json(summarize_played(loaded, player)))
     else:
         with playing.interruptible():
             player = play_with_events(loaded, _print_lines if output == "jsonl" else _print_sentences)

@@ -7,6 +7,8 @@ from yarnsim.cli import playing
 from yarnsim.cli.exits import exit_at_once
 from yarnsim.cli.options import duration, run_options
 from yarnsim.cli.outputs import format_option, report_option, write_run_report
+from yarnsim.cli.text.layout import as_json
+from yarnsim.cli.text.summary import summary_text
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.simulation.player import Player
 
@@ -30,9 +32,9 @@ def run(
     report: str | None,
     output: str,
 ) -> None:
-    """Run a workload, a trace or a script, and say how each queue fared.
+    """Run a workload or a trace, and say how each queue fared.
 
-    Whatever is not given is assumed to suit the workload, and printed.
+    It takes a script too. Whatever is not given is assumed to suit the workload, and printed.
     """
     if interval is not None and out is None:
         raise click.UsageError("--interval goes with --out")
@@ -48,20 +50,15 @@ def run(
 
         from yarnsim.runner.saving import save_run
 
-        with playing.progress_bar(loaded, player) as redraw:
+        with playing.watching(player) as redraw:
             number = save_run(
                 loaded.scenario, player, Path(workload).name, on_progress=redraw, assumed=loaded.assumptions
             )
         click.echo(f"Saved as run {number}: `yarnsim serve` shows it at /runs/{number}", err=True)
     elif exported is None:
-        playing.play(loaded, player)
+        playing.play(player)
     summary = summarize_played(loaded, player)
-    if output == "json":
-        playing.print_json(summary)
-    else:
-        from yarnsim.cli.report import report as as_text
-
-        click.echo(as_text(summary))
+    click.echo(as_json(summary) if output == "json" else summary_text(summary))
     if report is not None:
         write_run_report(report, workload, loaded, summary)
     if script_out is not None:

@@ -4,22 +4,25 @@ from itertools import count
 from pathlib import Path
 
 import click
+from msgspec.structs import asdict
 
-from yarnsim.analysis.goals import read_goals
+from yarnsim.analysis.goals import load_goals
+from yarnsim.analysis.playing import warn_of_notes
 from yarnsim.analysis.report.contents import tuning_parts
 from yarnsim.analysis.tabulating import tuning_tables
 from yarnsim.analysis.tuning import tune as analysis
 from yarnsim.analysis.tuning.rewriting import QueueFile
 from yarnsim.analysis.variants import Axis, Variants
 from yarnsim.cli.exits import EXIT_UNMET
-from yarnsim.cli.many_runs import Files, pool_options, print_result, vary_option, warn_of_notes, watched_pool
 from yarnsim.cli.options import run_options
 from yarnsim.cli.outputs import check_writable, format_option, report_option, write_report
+from yarnsim.cli.studies import Files, pool_options, seeds_option, vary_option, watched_pool
 from yarnsim.cli.tables import printable
+from yarnsim.cli.text.layout import as_json
+from yarnsim.cli.text.studies import study_text
 from yarnsim.formats.run_options import RunOptions
-from yarnsim.formats.writing import write_whole
+from yarnsim.formats.writing import refuse_to_replace, write_whole
 from yarnsim.model.errors import InputError, Location
-from yarnsim.model.limits import MAX_SWEEP_RUNS, MAX_YAML_BYTES
 
 
 @click.command()
@@ -35,20 +38,13 @@ from yarnsim.model.limits import MAX_SWEEP_RUNS, MAX_YAML_BYTES
 @vary_option("Search only these settings and values")
 @click.option(
     "--trials",
-    type=click.IntRange(1, MAX_SWEEP_RUNS),
+    type=click.IntRange(1),
     default=analysis.DEFAULT_TRIALS,
     show_default=True,
     metavar="N",
     help="How many changes a search may try.",
 )
-@click.option(
-    "--seeds",
-    type=click.IntRange(1, 100),
-    default=analysis.DEFAULT_SEEDS,
-    show_default=True,
-    metavar="N",
-    help="How many seeds to search on, and again to confirm on.",
-)
+@seeds_option(analysis.DEFAULT_SEEDS, "How many seeds to search on, and again to confirm on.")
 @run_options
 @pool_options
 @report_option
@@ -73,13 +69,13 @@ def tune(
     the same command goes on where it stopped.
     """
     files = Files()
-    wanted = read_goals(files.read(goals, MAX_YAML_BYTES), goals)
+    wanted = load_goals(goals, files)
     variants = Variants.of_files(workload, files, options)
     warn_of_notes(variants.given)
     source = QueueFile(workload, files, options, variants.given)
     original = Path(source.name or "queues.yaml")
-    _check_target(target, original, workload, goals, options.site, options.cluster)
-    assumptions, written = variants.assumptions({}), None
+    _check_target(target, original, workload, goals, options.site, options.cluster, options.groups)
+    written = None
     with watched_pool(jobs, dask) as pool:
         result = analysis.tune(variants, wanted, axes, trials, seeds, pool, source.rewritten)
         if result.status == "tuned":
@@ -90,8 +86,9 @@ def tune(
             write_whole(written, content)
         if report is not None:
             title, subtitle = f"{Path(workload).name}: tuning", f"For the goals in {Path(goals).name}."
-            write_report(report, title, subtitle, tuning_parts(result), assumptions)
-    print_result(output, result, assumptions, tuning_tables(result), written=written)
+            write_report(report, title, subtitle, tuning_parts(result), result.assumptions)
+    whole = asdict(result) | {"written": written}
+    click.echo(as_json(whole) if output == "json" else study_text(result, tuning_tables(result)))
     if written is not None:
         click.echo(printable(f"Wrote {written}"), err=True)
     if result.status not in ("tuned", "already_met"):
@@ -100,8 +97,8 @@ def tune(
 
 def _check_target(target: str | None, original: Path, *inputs: str | None) -> None:
     check_writable(target or str(original.with_stem(f"{original.stem}.tuned")))
-    if target and not _is_same(target, original) and any(name and _is_same(target, Path(name)) for name in inputs):
-        raise InputError("this is an input, and would be lost; choose another name", Location(target))
+    if target and not _is_same(target, original):
+        refuse_to_replace(Path(target), *inputs)
 
 
 def _is_same(name: str, path: Path) -> bool:

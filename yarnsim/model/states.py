@@ -77,6 +77,16 @@ class AppState(Struct, frozen=True, kw_only=True):
     reason: str = ""  # why it was rejected or failed
     recorded: Recorded | None = None
 
+    @property
+    def wait(self) -> int | None:
+        """From its submission to its first container, if it got one."""
+        return None if self.started is None else self.started - self.submitted
+
+    @property
+    def completion(self) -> int | None:
+        """From its submission to its end, if it finished."""
+        return self.ended - self.submitted if self.phase == "finished" and self.ended is not None else None
+
 
 class StageState(Struct, frozen=True, kw_only=True):
     """In the app's last attempt."""

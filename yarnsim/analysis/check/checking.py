@@ -64,7 +64,9 @@ def check_files(name: str, resolver: Resolver, options: RunOptions) -> Report:
     return replace(report, findings=findings, remarks=[f"Assumed: {each}." for each in assumed] + report.remarks)
 
 
-def check_config(loaded: LoadedConfig, nodes: Sequence[AddNode] = (), *, has_site: bool = False) -> Report:
+def check_config(
+    loaded: LoadedConfig, nodes: Sequence[AddNode] = (), *, has_site: bool = False, with_queues: bool = True
+) -> Report:
     """`has_site`: a yarn-site.xml was read, even if it sets nothing. An allocation file alone leaves settings open."""
     with collector_paused():
         subject = Subject(loaded, nodes)
@@ -89,7 +91,7 @@ def check_config(loaded: LoadedConfig, nodes: Sequence[AddNode] = (), *, has_sit
             findings=sorted(dict.fromkeys(findings), key=_place),
             remarks=remarks,
             capacity=subject.capacity if nodes else None,
-            queues=[_effective(subject, queue) for queue in subject.queues.values()],
+            queues=[_effective(subject, queue) for queue in subject.queues.values()] if with_queues else [],
         )
 
 

@@ -41,9 +41,8 @@ def never_fires(subject: Subject) -> Iterator[Finding]:
         message = f"the cluster's use must exceed {word}, which is {threshold:g}"
         yield _never(message, "Set it below 1; the default is 0.8.", subject.of_scheduler(field).location)
     elif subject.has_cluster and reach <= threshold:
-        message = (
-            f"root's maximum keeps the cluster's use at {percent(reach)} or less, and it must exceed {threshold:g}"
-        )
+        message = f"root's maximum keeps the cluster's use at {percent(reach)} or less,"
+        message += f" and it must exceed {percent(threshold)}"
         yield _never(message, f"Set {word} below {reach:.2g}.", subject.of_queue(ROOT, "max").location)
     if not root.preemptable:
         message = f"{subject.word('preemptable')} is false on root, which protects every queue"

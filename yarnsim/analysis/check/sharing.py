@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from yarnsim.analysis.check.findings import Finding, Rule
 from yarnsim.analysis.check.subject import Subject
+from yarnsim.analysis.lineage import parent_of
 from yarnsim.analysis.phrases import amount, counted, listed
 from yarnsim.model.queues import ROOT
 from yarnsim.model.states import QueueState
@@ -13,7 +14,7 @@ from yarnsim.simulation.explaining.terms import amounts_of
 def missing_queues(subject: Subject) -> Iterator[Finding]:
     """Only a queue's policy, or its parent's, keeps Hadoop from creating it."""
     for name in subject.specs:
-        parent = name.rpartition(".")[0]
+        parent = parent_of(name)
         if name in subject.queues or parent not in subject.queues:
             continue
         own, above = subject.specs[name].policy or subject.config.defaults.policy, subject.queues[parent].policy
@@ -72,9 +73,12 @@ def tighter(subject: Subject, queue: QueueState, field: str) -> str | None:
 
 def minimums(subject: Subject) -> Iterator[Finding]:
     for name, queue in subject.queues.items():
-        yield from _above_own_maximum(subject, queue)
-        claimants = [child for child in subject.children(name) if subject.is_known(child.name, "min")]
-        for kind, whole in subject.capacity.items():
+        if any(queue.min.values()):
+            yield from _above_own_maximum(subject, queue)
+        claimants = [
+            each for each in subject.children(name) if any(each.min.values()) and subject.is_known(each.name, "min")
+        ]
+        for kind, whole in subject.capacity.items() if claimants else ():
             total = sum(child.min[kind] for child in claimants)
             most = queue.max.get(kind) if subject.is_known(name, "max") and subject.is_known(name, "min") else None
             rule: Rule

@@ -6,6 +6,7 @@ from math import ceil
 
 from yarnsim.analysis.check.findings import Finding, Rule
 from yarnsim.analysis.check.subject import Subject
+from yarnsim.analysis.lineage import parent_of
 from yarnsim.analysis.phrases import amount, listed, size
 from yarnsim.model.explanations import Trial
 from yarnsim.model.states import Blocked, QueueState
@@ -59,7 +60,7 @@ def masters(subject: Subject) -> Iterator[Finding]:
     for name, trial in subject.trials.items():
         if not any(map(_is_closed, subject.lineage(name))) and (found := _diagnosis(subject, name, trial)):
             rule, owner, field = found
-            common = name.rpartition(".")[0] if field == "weight" else subject.of_queue(owner, field).name
+            common = parent_of(name) if field == "weight" else subject.of_queue(owner, field).name
             held[rule, common].append((name, owner, field))
     for (rule, _), cases in held.items():
         leaf, owner, field = cases[0]

@@ -25,12 +25,11 @@ def app_header(resource_types: Sequence[str]) -> list[str]:
 
 def app_row(app: AppState, in_window: bool) -> Row:
     recorded = app.recorded or _NOT_RECORDED
-    wait = None if app.started is None else app.started - app.submitted
-    completion = app.ended - app.submitted if app.phase == "finished" and app.ended is not None else None
+    times = app.submitted, app.started, app.ended, app.wait, app.completion, recorded.wait, recorded.completion
     return (
         *map(as_text, (app.name, app.user, app.queue, app.phase)),
         in_window,
-        *map(seconds, (app.submitted, app.started, app.ended, wait, completion, recorded.wait, recorded.completion)),
+        *map(seconds, times),
         *(app.tasks, app.granted, app.preempted),
         *(round(area / 1000, 3) for area in app.used_area.values()),
         as_text(app.reason),

@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yarnsim.analysis.goals import Goal
-from yarnsim.analysis.outcome import Outcome, fates_by_queue
+from yarnsim.analysis.lineage import by_queue
+from yarnsim.analysis.outcome import Outcome
 from yarnsim.analysis.slowdowns import with_other_phases
 from yarnsim.analysis.variants import Variants
 from yarnsim.model.scenario import Scenario
@@ -72,7 +73,7 @@ class Cases:
         return time is None or time >= self._first_late
 
     def _can_split(self, goals: Sequence[Goal]) -> bool:
-        queues = fates_by_queue(self._given)
+        queues = by_queue(self._given.apps)
         for goal in goals:
             late = sum(self._is_late(fate.submitted) for fate in queues[goal.queue])
             if not goal.is_about_typical_apps or min(late, len(queues[goal.queue]) - late) < _LEAST_APPS:

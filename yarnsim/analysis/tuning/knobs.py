@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from yarnsim.analysis.changes import setting_text
 from yarnsim.analysis.goals import Goal
+from yarnsim.analysis.lineage import is_within, parent_of
 from yarnsim.analysis.summary import Summary
 from yarnsim.analysis.variants import TRADEOFF, Axis
 from yarnsim.formats import units
@@ -57,8 +58,8 @@ def usual_knobs(config: Config, goals: Sequence[Goal], summary: Summary) -> Iter
     busy = [queue for queue in summary.queues if queue.apps and queue.name in declared and queue.name != ROOT]
     busy.sort(key=lambda queue: -max(queue.used[kind] / (whole or 1) for kind, whole in summary.capacity.items()))
     targets = {goal.queue for goal in goals}
-    above = {queue.name for queue in busy if any(_is_within(target, queue.name) for target in targets)}
-    below = [queue.name for queue in busy if any(_is_within(queue.name, target) for target in targets)]
+    above = {queue.name for queue in busy if any(is_within(target, queue.name) for target in targets)}
+    below = [queue.name for queue in busy if any(is_within(queue.name, target) for target in targets)]
     favoured = above | set(below[:_BUSIEST])
     chosen = favoured | {queue.name for queue in busy[:_BUSIEST]}
     for name, queue in declared.items():
@@ -70,15 +71,11 @@ def usual_knobs(config: Config, goals: Sequence[Goal], summary: Summary) -> Iter
     yield knob_of(Axis(TRADEOFF, _TENTHS), config)
 
 
-def _is_within(queue: str, ancestor: str) -> bool:
-    return f"{queue}.".startswith(f"{ancestor}.")
-
-
 def _queue_knobs(
     name: str, queue: QueueSpec, config: Config, summary: Summary, is_favoured: bool, has_goal: bool
 ) -> Iterator[Knob]:
-    parent = name.rpartition(".")[0]
-    if sum(other.apps > 0 and other.name.rpartition(".")[0] == parent for other in summary.queues) > 1:
+    parent = parent_of(name)
+    if sum(other.apps > 0 and parent_of(other.name) == parent for other in summary.queues) > 1:
         weight = queue.weight if queue.weight > 0 else 0.1
         weights = (f"{float(f'{weight * factor:.2g}'):g}" for factor in _both_ways(_FACTORS))
         yield knob_of(Axis(f"{name}.weight", tuple(dict.fromkeys(weights))), config)

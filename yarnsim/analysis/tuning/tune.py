@@ -13,9 +13,10 @@ from yarnsim.analysis.compare import Comparison, compare
 from yarnsim.analysis.extras import require
 from yarnsim.analysis.goals import Goal, GoalResult, check_queues, judge, worst
 from yarnsim.analysis.outcome import RunMany, run_in_turn
+from yarnsim.analysis.playing import log
 from yarnsim.analysis.tuning.cases import Case, Cases
 from yarnsim.analysis.tuning.knobs import Knob, knob_of, usual_knobs
-from yarnsim.analysis.variants import OPTIONS, TRADEOFF, Axis, Variants
+from yarnsim.analysis.variants import OPTIONS, TRADEOFF, Axis, Variants, check_run_count
 from yarnsim.model.errors import InputError
 from yarnsim.model.steps import Reload
 
@@ -23,8 +24,6 @@ DEFAULT_TRIALS: Final = 150
 DEFAULT_SEEDS: Final = 3
 
 _RUNS_AT_ONCE: Final = 256  # whose outcomes are in memory together
-
-log: Final = logging.getLogger("yarnsim")
 
 Status = Literal["already_met", "tuned", "unconfirmed", "not_found"]
 _Settings = tuple[tuple[str, str], ...]
@@ -54,6 +53,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     searched: list[str]  # the settings
     trials: list[Trial]  # of the last search, in order
     findings: list[str]
+    assumptions: tuple[str, ...] = ()
 
     @property
     def settings(self) -> dict[str, str]:
@@ -73,6 +73,7 @@ def tune(
     require("optuna", "tune", "tuning")
     from yarnsim.analysis.tuning.search import Change, Search
 
+    check_run_count(max(trials, 0) * seeds)
     config = variants.given.scenario.config
     (given,) = run_many([variants.given.scenario])
     check_queues(goals, [given])
@@ -116,6 +117,7 @@ def tune(
         searched=[knob.name for knob in knobs],
         trials=[Trial(dict(settings_of(change)), search.size(change), miss) for change, miss in search.misses.items()],
         findings=[],
+        assumptions=tuple(variants.assumptions({})),
     )
     findings = list(_findings(result, attempt.confirmation))
     if any(type(step) is Reload for step in variants.given.scenario.steps):
@@ -124,21 +126,20 @@ def tune(
 
 
 def _chosen_knobs(variants: Variants, axes: Sequence[Axis], write: Callable[[Mapping[str, str]], object]) -> list[Knob]:
-    knobs: dict[str, Knob] = {}
-    for axis in axes:
-        name = variants.full_name(axis.name)
+    knobs = []
+    for axis in variants.named_in_full(axes):
+        name = axis.name
         if name in OPTIONS:
             raise InputError(f"{name} is no setting of a queue file; `yarnsim sweep` can vary it")
-        if name in knobs:
-            raise InputError(f"{name} is varied twice")
         if name == TRADEOFF and variants.options.tradeoff is not None:
             raise InputError("--tradeoff overrides the file's tradeoff, so that cannot be tuned")
         for value in axis.values:
             variants.scenario({name: value})
-        knobs[name] = knob_of(Axis(name, axis.values), variants.given.scenario.config)
-        for value in (*knobs[name].below[-1:], *knobs[name].above[-1:]):
+        knob = knob_of(axis, variants.given.scenario.config)
+        for value in (*knob.below[-1:], *knob.above[-1:]):
             write({name: value})
-    return list(knobs.values())
+        knobs.append(knob)
+    return knobs
 
 
 def _is_usable(knob: Knob, variants: Variants, write: Callable[[Mapping[str, str]], object]) -> bool:
@@ -176,8 +177,7 @@ class _Judging:
     def _run(self, pairs: list[tuple[_Settings, Case]]) -> None:
         outcomes = self._run_many([self._cases.scenario(dict(settings), case) for settings, case in pairs])
         for (settings, case), outcome in zip(pairs, outcomes, strict=True):
-            unfinished = sum(fate.completion is None for fate in outcome.apps)
-            self._results[settings, case] = judge(self._goals, self._cases.counted(outcome, case)), unfinished
+            self._results[settings, case] = judge(self._goals, self._cases.counted(outcome, case)), outcome.unfinished
 
 
 def _miss(check: Check) -> float:

@@ -77,3 +77,4 @@ class AppAnswer(Struct, frozen=True, kw_only=True):
     intervals: list[Wait]
     kills: list[Kill]
     proposals: list[Proposal]
+    assumptions: tuple[str, ...] = ()

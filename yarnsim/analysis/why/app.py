@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from yarnsim.analysis.in_force import InForce, Origins
-from yarnsim.analysis.phrases import counted, percent, size
+from yarnsim.analysis.phrases import counted, lapse, percent, size
 from yarnsim.analysis.playing import collector_paused, runs_out
 from yarnsim.analysis.why import preemption
 from yarnsim.analysis.why.answers import AppAnswer, CauseTotal, Link, Outlook
@@ -171,7 +171,7 @@ def _outlook(scenario: Scenario, app: AppState, last: Moment | None, is_held: bo
 
 
 def _headline(app: AppState, outlook: Outlook, causes: list[CauseTotal], end: int) -> str:
-    age = format_duration((end if app.ended is None else app.ended) - app.submitted)
+    age = lapse((end if app.ended is None else app.ended) - app.submitted)
     if outlook == "rejected":
         return f"{app.name} was rejected at {format_duration(app.submitted)}."
     fate = {
@@ -186,4 +186,4 @@ def _headline(app: AppState, outlook: Outlook, causes: list[CauseTotal], end: in
     if not waiting or outlook in ("stuck", "never"):
         return start
     part = "all" if causes[0].ms == waiting else percent(causes[0].ms / waiting)
-    return f"{start} It waited for {format_duration(waiting)}, {part} of it because of {causes[0].text}."
+    return f"{start} It waited for {lapse(waiting)}, {part} of it because of {causes[0].text}."

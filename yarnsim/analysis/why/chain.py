@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Final
 
+from yarnsim.analysis.lineage import parent_of
 from yarnsim.analysis.phrases import amount, counted, listed, percent, size
 from yarnsim.analysis.why.answers import Link
 from yarnsim.analysis.why.moment import Moment
@@ -85,7 +86,7 @@ def _am_share(moment: Moment) -> Iterator[Link]:
         yield Link("No AM runs there, but even the first gets no exemption.")
     if leaf.fair_share[kind]:
         yield from _share(moment, leaf, kind)
-    elif kind != MEMORY and any(queue.policy == "fair" for queue in in_force.lineage(_parent(leaf))):
+    elif kind != MEMORY and any(queue.policy == "fair" for queue in in_force.lineage(parent_of(leaf.name))):
         yield Link(f"Under the fair policy only memory is shared out, so for {kind} the limit goes by what is free.")
     else:
         yield Link(f"Its fair share of {kind} is 0 at present, and then the limit goes by what is free.")
@@ -100,7 +101,7 @@ def _share(moment: Moment, leaf: QueueState, kind: str) -> Iterator[Link]:
         if queue.name == ROOT:
             yield Link(f"The whole cluster has {amount(kind, moment.capacity[kind])}.")
             return
-        parent = in_force.queues[_parent(queue)]
+        parent = in_force.queues[parent_of(queue.name)]
         active = [each for each in in_force.children(parent.name) if each.runnable_apps]
         if share == queue.max.get(kind):
             yield Link(f"{start}, which is its maximum.", in_force.of_queue(queue.name, "max"))
@@ -246,10 +247,6 @@ def _turn(moment: Moment) -> Iterator[Link]:
 def _blocked(moment: Moment) -> Blocked:
     assert moment.situation.blocked is not None
     return moment.situation.blocked
-
-
-def _parent(queue: QueueState) -> str:
-    return queue.name.rpartition(".")[0]
 
 
 _PACES: Final = {"dynamic": "about half of its free space", "unlimited": "its free space"}

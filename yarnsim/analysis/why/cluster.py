@@ -5,13 +5,12 @@ from typing import Final
 
 from msgspec import Struct
 
-from yarnsim.analysis.phrases import listed, percent, size
+from yarnsim.analysis.phrases import lapse, listed, percent, size
 from yarnsim.analysis.playing import collector_paused
-from yarnsim.analysis.span import measured_apps, measured_totals
+from yarnsim.analysis.span import measured_apps, measured_totals, utilization
+from yarnsim.analysis.strides import place_in_stride
 from yarnsim.analysis.why.causes import cause_name
-from yarnsim.formats.units import format_duration
 from yarnsim.model.explanations import Cause
-from yarnsim.model.queues import ROOT
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.states import AppState
 from yarnsim.model.values import MEMORY
@@ -20,10 +19,9 @@ from yarnsim.simulation.explaining.idling import idle_by_cause, rounded_up
 from yarnsim.simulation.player import Player
 
 SAMPLES: Final = 500
-_GOLDEN: Final = 0.6180339887498949  # spreads the instants within their strides, so that none keeps step with a rhythm
 _APPS_NAMED: Final = 5
 _IDLE_NAMES: Final[dict[Cause, str]] = {
-    "no_room": "pieces with too little {} for what was pending",
+    "no_room": "free space that lacked the {} for what was pending",
     "reserved": "nodes reserved for large containers",
     "locality": "requests that held out for other nodes",
     "turn": "the wait for the next heartbeat",
@@ -56,6 +54,7 @@ class ClusterAnswer(Struct, frozen=True, kw_only=True):
     idle: list[Idle]  # the largest first
     rounding: list[Rounding]
     worst_apps: list[str]  # those that did not finish, or waited longest to start
+    assumptions: tuple[str, ...] = ()
 
 
 def explain_cluster(scenario: Scenario) -> ClusterAnswer:
@@ -64,15 +63,16 @@ def explain_cluster(scenario: Scenario) -> ClusterAnswer:
         whole.play()
         sim = whole.simulation
         measured, start = measured_totals(sim), sim.marks[0].t if sim.marks else 0
-        used = next(queue for queue in measured.queues if queue.name == ROOT).used_area
-        times = sorted({start + int((index + index * _GOLDEN % 1) * measured.t / SAMPLES) for index in range(SAMPLES)})
+        times = sorted(
+            {start + int((index + place_in_stride(index)) * measured.t / SAMPLES) for index in range(SAMPLES)}
+        )
         idle, rounding = _sample(scenario, times)
-        utilization = {kind: used[kind] / area if area else 0.0 for kind, area in measured.capacity_area.items()}
+        used = utilization(measured)
         return ClusterAnswer(
-            headline=_headline(measured.t, utilization, idle),
+            headline=_headline(measured.t, used, idle),
             until=start + measured.t,
             samples=len(times),
-            utilization=utilization,
+            utilization=used,
             idle=idle,
             rounding=rounding,
             worst_apps=_worst(measured_apps(sim), whole.now),
@@ -119,7 +119,7 @@ def _idle_name(cause: Cause, subject: str) -> str:
 
 def _headline(length: int, utilization: dict[str, float], idle: list[Idle]) -> str:
     used = listed([f"{percent(part)} of its {kind}" for kind, part in utilization.items()], len(utilization))
-    start = f"Over {format_duration(length)} the cluster used {used}."
+    start = f"Over {lapse(length)} the cluster used {used}."
     wanted = sum(each.part[MEMORY] for each in idle)
     if not wanted:
         return f"{start} No memory sat idle while work was pending."

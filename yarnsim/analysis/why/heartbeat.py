@@ -51,6 +51,7 @@ class HeartbeatAnswer(Struct, frozen=True, kw_only=True):
     headline: str
     notes: list[str]
     searches: list[Search]
+    assumptions: tuple[str, ...] = ()
 
 
 def explain_heartbeat(scenario: Scenario, at: int = 0, node: str | None = None) -> HeartbeatAnswer:

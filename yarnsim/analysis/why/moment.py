@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from yarnsim.analysis.in_force import InForce
+from yarnsim.analysis.lineage import is_within
 from yarnsim.model.explanations import PreemptionFacts, Situation, Terms
 from yarnsim.model.queues import ROOT
 from yarnsim.model.states import AppState, QueueState
@@ -40,7 +41,7 @@ class Moment:
         return preemption_facts(self.sim, self.app.name)
 
     def apps_below(self, queue: str) -> list[AppState]:
-        return [app for app in self.live_apps if f"{app.queue}.".startswith(f"{queue}.")]
+        return [app for app in self.live_apps if is_within(app.queue, queue)]
 
     def too_small_maximum(self) -> tuple[QueueState, str] | None:
         """A queue whose maximum could not hold the container even if it were empty, and the resource."""

@@ -8,12 +8,11 @@ from typing import Final
 from msgspec.structs import replace
 
 from yarnsim.analysis.changes import with_setting
-from yarnsim.analysis.phrases import counted, listed
+from yarnsim.analysis.phrases import counted, lapse, listed
 from yarnsim.analysis.rough import rough_duration
 from yarnsim.analysis.span import measured_positions
 from yarnsim.analysis.why.answers import Outcome, Proposal
 from yarnsim.analysis.why.remedies import Changes
-from yarnsim.formats.units import format_duration
 from yarnsim.model.errors import InputError
 from yarnsim.model.queues import Config
 from yarnsim.model.scenario import Scenario
@@ -28,11 +27,11 @@ _NOTICEABLE: Final = 1.01  # a time must fall by more than this factor to count 
 def outcome_of(player: Player, number: int) -> Outcome:
     everyone, measured = inspection.app_states(player.simulation), measured_positions(player.simulation)
     app, apps = everyone[number], everyone[measured.start : measured.stop]
-    completions = [each.ended - each.submitted for each in apps if each.phase == "finished" and each.ended is not None]
+    completions = [time for each in apps if (time := each.completion) is not None]
     return Outcome(
         phase=app.phase,
-        wait_ms=None if app.started is None else app.started - app.submitted,
-        completion_ms=app.ended - app.submitted if app.phase == "finished" and app.ended is not None else None,
+        wait_ms=app.wait,
+        completion_ms=app.completion,
         containers=app.containers,
         finished=len(completions),
         mean_completion_ms=round(sum(completions) / len(completions)) if completions else None,
@@ -81,9 +80,9 @@ def _rank(outcome: Outcome, handicap: float = 1.0) -> tuple[float, ...]:
 
 def _for_app(before: Outcome, after: Outcome) -> str:
     effects = []
-    if after.wait_ms != before.wait_ms:
+    if _differ(before.wait_ms, after.wait_ms):
         effects.append(_moved("starts", before.wait_ms, after.wait_ms))
-    if after.completion_ms != before.completion_ms:
+    if _differ(before.completion_ms, after.completion_ms):
         effects.append(_moved("finishes", before.completion_ms, after.completion_ms))
     elif after.containers != before.containers:
         effects.append(f"ends up with {counted(after.containers, 'container')} instead of {before.containers:,}")
@@ -92,11 +91,15 @@ def _for_app(before: Outcome, after: Outcome) -> str:
     return f"it {', and '.join(effects)}" if effects else "nothing changes for it"
 
 
+def _differ(before: int | None, after: int | None) -> bool:
+    return before != after and (before is None or after is None or lapse(before) != lapse(after))
+
+
 def _moved(verb: str, before: int | None, after: int | None) -> str:
     if after is None:
         return f"no longer {verb}"
-    otherwise = "not at all" if before is None else format_duration(before)
-    return f"{verb} after {format_duration(after)} instead of {otherwise}"
+    otherwise = "not at all" if before is None else lapse(before)
+    return f"{verb} after {lapse(after)} instead of {otherwise}"
 
 
 def _for_everyone(before: Outcome, after: Outcome) -> str:

@@ -5,6 +5,7 @@ from math import ceil, gcd
 from typing import Final
 
 from yarnsim.analysis.in_force import InForce
+from yarnsim.analysis.lineage import parent_of
 from yarnsim.analysis.why.moment import Moment
 from yarnsim.analysis.why.preemption import could_help
 from yarnsim.formats.units import format_quota, format_resources
@@ -124,7 +125,7 @@ def _more_weight(moment: Moment) -> Iterator[Changes]:
     """For the lowest queue above the app that has a rival."""
     in_force = moment.in_force
     for queue in in_force.lineage(moment.leaf.name):
-        rivals = [each for each in in_force.children(queue.name.rpartition(".")[0]) if each.runnable_apps]
+        rivals = [each for each in in_force.children(parent_of(queue.name)) if each.runnable_apps]
         if len(rivals) > 1 and (queue.is_leaf or queue.is_declared):
             yield {f"{queue.name}.weight": f"{2 * queue.weight if queue.weight > 0 else 1:g}"}
             return

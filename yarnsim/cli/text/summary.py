@@ -2,14 +2,13 @@
 
 from typing import Final
 
-import click
-
-from yarnsim.analysis.rough import rough_duration, rough_memory
+from yarnsim.analysis.phrases import counted
+from yarnsim.analysis.rough import rough_amount, rough_duration, rough_memory
 from yarnsim.analysis.summary import Percentiles, Problem, QueueSummary, Summary
-from yarnsim.cli.against_recorded import against_recorded
-from yarnsim.cli.tables import printable, table
+from yarnsim.cli.tables import table
+from yarnsim.cli.text.against_recorded import against_recorded
+from yarnsim.cli.text.layout import Section, joined, labelled
 from yarnsim.model.states import PlanState, TaskTotals
-from yarnsim.model.values import MEMORY
 
 _HEADINGS: Final = (
     ("", "", "", "Wait", "Wait", "Completion", "Completion", "Mean", "Mean", "Use of"),
@@ -20,7 +19,7 @@ _PROFILES_SHOWN: Final = 8
 _PLANS_SHOWN: Final = 8
 
 
-def report(summary: Summary) -> str:
+def summary_text(summary: Summary) -> str:
     sections = [
         _cluster(summary),
         _outcome(summary) + _tasks(summary.tasks) + _windows(summary) + _plans(summary.plans),
@@ -28,44 +27,41 @@ def report(summary: Summary) -> str:
         against_recorded(summary),
         _problems(summary),
     ]
-    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+    return joined(sections)
 
 
-def labelled(label: str, text: str) -> str:
-    return click.style(f"{label:<13}", bold=True) + printable(text)
-
-
-def _cluster(summary: Summary) -> list[str]:
-    amounts = (rough_memory(n) if kind == MEMORY else f"{n:,} {kind}" for kind, n in summary.capacity.items())
-    nodes = f"{summary.nodes:,} node{'s' * (summary.nodes != 1)}"
+def _cluster(summary: Summary) -> Section:
+    amounts = (rough_amount(*each) for each in summary.capacity.items())
     return [
-        labelled("Cluster", f"{nodes} with {', '.join(amounts)}; tradeoff {summary.tradeoff:g}"),
-        *(labelled("Assumed" * (not index), text) for index, text in enumerate(summary.assumptions)),
+        *labelled(
+            "Cluster", f"{counted(summary.nodes, 'node')} with {', '.join(amounts)}; tradeoff {summary.tradeoff:g}"
+        ),
+        *labelled("Assumed", *summary.assumptions),
     ]
 
 
-def _outcome(summary: Summary) -> list[str]:
+def _outcome(summary: Summary) -> Section:
     counts = {"rejected": summary.rejected, "failed": summary.failed, "unfinished": summary.unfinished}
     others = "".join(f", {count:,} {state}" for state, count in counts.items() if count)
     preempted = f", {summary.preempted:,} preempted" if summary.preempted else ""
     makespan = f"; makespan {rough_duration(summary.makespan_s)}" if summary.finished else ""
     return [
-        labelled("Apps", f"{summary.finished:,} of {summary.apps:,} finished{others}"),
-        labelled("Containers", f"{summary.containers:,} granted{preempted}"),
-        labelled("Time", f"{rough_duration(summary.simulated_s)} simulated{makespan}"),
-        labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
+        *labelled("Apps", f"{summary.finished:,} of {summary.apps:,} finished{others}"),
+        *labelled("Containers", f"{summary.containers:,} granted{preempted}"),
+        *labelled("Time", f"{rough_duration(summary.simulated_s)} simulated{makespan}"),
+        *labelled("Utilization", ", ".join(f"{kind} {part:.0%}" for kind, part in summary.utilization.items())),
     ]
 
 
-def _windows(summary: Summary) -> list[str]:
+def _windows(summary: Summary) -> Section:
     texts = [
         f"{queue}: {', '.join(f'{count:,} {policy}' for policy, count in counts.items()) or 'none'}"
         for queue, counts in summary.windows.items()
     ]
-    return [labelled("Windows" * (not index), text) for index, text in enumerate(texts)]
+    return labelled("Windows", *texts)
 
 
-def _tasks(totals: TaskTotals | None) -> list[str]:
+def _tasks(totals: TaskTotals | None) -> Section:
     if totals is None:
         return []
     outcomes = {state: getattr(totals, state) for state in ("succeeded", "failed", "ignored", "cancelled")}
@@ -84,32 +80,32 @@ def _tasks(totals: TaskTotals | None) -> list[str]:
         for name, each in list(totals.profiles.items())[:_PROFILES_SHOWN]
     ]
     return [
-        *(labelled(label, ", ".join(texts)) for label, texts in parts.items() if texts),
-        *(labelled("Learned" * (not index), text) for index, text in enumerate(profiles)),
+        *(line for label, texts in parts.items() if texts for line in labelled(label, ", ".join(texts))),
+        *labelled("Learned", *profiles),
     ]
 
 
-def _plans(plans: list[PlanState]) -> list[str]:
+def _plans(plans: list[PlanState]) -> Section:
     texts = [_plan(plan) for plan in plans[:_PLANS_SHOWN]]
     if len(plans) > _PLANS_SHOWN:
         texts.append(f"and {len(plans) - _PLANS_SHOWN:,} more (--format json)")
-    return [labelled("Makespan" * (not index), text) for index, text in enumerate(texts)]
+    return labelled("Makespan", *texts)
 
 
 def _plan(plan: PlanState) -> str:
     makespans = (plan.planned_makespan_s, plan.actual_makespan_s)
     planned, actual = ("-" if seconds is None else rough_duration(seconds) for seconds in makespans)
     changes = {"replan": plan.replans, "move": plan.moves}
-    counted = "".join(f", {count:,} {change}{'s' * (count != 1)}" for change, count in changes.items() if count)
-    return f"{plan.app}: planned {planned}, actual {actual}{counted}"
+    made = "".join(f", {counted(count, change)}" for change, count in changes.items() if count)
+    return f"{plan.app}: planned {planned}, actual {actual}{made}"
 
 
-def _queues(summary: Summary) -> list[str]:
+def _queues(summary: Summary) -> Section:
     rows = [_row(queue) for queue in summary.queues if queue.apps]
     idle = len(summary.queues) - len(rows)
     if not rows:
         return []
-    return table(_HEADINGS, rows) + ([f"Queues that had no apps: {idle:,}"] if idle else [])
+    return table(_HEADINGS, rows) + ([f"Queues that took no apps: {idle:,}"] if idle else [])
 
 
 def _row(queue: QueueSummary) -> list[str]:
@@ -119,8 +115,7 @@ def _row(queue: QueueSummary) -> list[str]:
         f"{queue.finished:,}",
         *_percentiles(queue.wait_s),
         *_percentiles(queue.completion_s),
-        rough_memory(queue.used[MEMORY]),
-        rough_memory(queue.fair_share[MEMORY]),
+        *(rough_amount(queue.dominant_type, means[queue.dominant_type]) for means in (queue.used, queue.fair_share)),
         "-" if queue.use_of_fair_share is None else f"{queue.use_of_fair_share:.0%}",
     ]
 
@@ -129,11 +124,11 @@ def _percentiles(times: Percentiles | None) -> list[str]:
     return ["-", "-"] if times is None else [rough_duration(times.p50), rough_duration(times.p95)]
 
 
-def _problems(summary: Summary) -> list[str]:
+def _problems(summary: Summary) -> Section:
     shown = summary.problems[:_PROBLEMS_SHOWN]
-    lines = [labelled(problem.state.capitalize(), _problem(problem)) for problem in shown]
+    lines = [line for problem in shown for line in labelled(problem.state.capitalize(), _problem(problem))]
     if rest := summary.apps - summary.finished - sum(problem.apps for problem in shown):
-        lines.append(labelled("", f"and {rest:,} more"))
+        lines += labelled("", f"and {rest:,} more")
     if any(problem.state == "stuck" for problem in shown):
         lines.insert(0, "Nothing more can happen, but not every app has finished.")
     return lines

@@ -1,34 +1,31 @@
 """The answers of `why`, for people."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import click
 
-from yarnsim.analysis.phrases import counted, listed, percent, size
+from yarnsim.analysis.phrases import counted, lapse, listed, percent, size
+from yarnsim.analysis.why.answers import AppAnswer
+from yarnsim.analysis.why.asking import Answer
+from yarnsim.analysis.why.cluster import ClusterAnswer
+from yarnsim.analysis.why.heartbeat import Candidate, HeartbeatAnswer, Search
 from yarnsim.cli.tables import printable, table
+from yarnsim.cli.text.layout import Section, joined, titled
 from yarnsim.formats.units import format_duration
-
-if TYPE_CHECKING:
-    from yarnsim.analysis.why.answers import AppAnswer
-    from yarnsim.analysis.why.cluster import ClusterAnswer
-    from yarnsim.analysis.why.heartbeat import Candidate, HeartbeatAnswer, Search
-
-Section = list[str]
 
 _KILLS_SHOWN: Final = 5
 _ROUNDINGS_SHOWN: Final = 6
 
 
-def joined(sections: Iterable[Section]) -> str:
-    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+def answer_text(answer: Answer) -> str:
+    if isinstance(answer, AppAnswer):
+        sections = _app(answer)
+    else:
+        sections = _heartbeat(answer) if isinstance(answer, HeartbeatAnswer) else _cluster(answer)
+    return joined([*sections, titled("Assumed", answer.assumptions)])
 
 
-def titled(title: str, lines: Sequence[str]) -> Section:
-    return [click.style(printable(title), bold=True), *(f"  {printable(line)}" for line in lines)] if lines else []
-
-
-def app_sections(answer: "AppAnswer") -> list[Section]:
+def _app(answer: AppAnswer) -> list[Section]:
     chain = []
     for link in answer.chain:
         chain += [link.text] if link.setting is None else [link.text, f"    -> {link.setting}"]
@@ -44,15 +41,12 @@ def app_sections(answer: "AppAnswer") -> list[Section]:
     ]
 
 
-def _causes(answer: "AppAnswer") -> Section:
+def _causes(answer: AppAnswer) -> Section:
     rows = [(each.text, each.ms, each.before_start_ms) for each in answer.causes]
     if not rows:
         return []
     rows += [("in all", answer.waiting_ms, sum(early for _, _, early in rows))] * (len(rows) > 1)
-    cells = [
-        [f"  {text}", format_duration(time), percent(time / answer.waiting_ms), format_duration(early)]
-        for text, time, early in rows
-    ]
+    cells = [[f"  {text}", lapse(time), percent(time / answer.waiting_ms), lapse(early)] for text, time, early in rows]
     lines = table([("Waiting, by cause", "Time", "Part", "Before its first container")], cells)
     if counts := list(answer.containers_by_node.values()):
         spread = f"{counted(sum(counts), 'container')} on {counted(len(counts), 'node')}"
@@ -60,7 +54,7 @@ def _causes(answer: "AppAnswer") -> Section:
     return lines
 
 
-def _kills(answer: "AppAnswer") -> list[str]:
+def _kills(answer: AppAnswer) -> list[str]:
     lines = []
     for is_own, title in ((True, "It lost"), (False, "For it, others lost")):
         kills = [kill for kill in answer.kills if (kill.app == answer.app) == is_own]
@@ -72,11 +66,11 @@ def _kills(answer: "AppAnswer") -> list[str]:
     return lines
 
 
-def heartbeat_sections(answer: "HeartbeatAnswer") -> list[Section]:
+def _heartbeat(answer: HeartbeatAnswer) -> list[Section]:
     return [list(map(printable, (answer.headline, *answer.notes))), *map(_search, answer.searches)]
 
 
-def _search(search: "Search") -> Section:
+def _search(search: Search) -> Section:
     lines = [click.style(printable(f"With {size(search.free)} free: {search.text}"), bold=True)]
     if search.candidates:
         rows = table([("  In policy order", "Share", "Fitness")], [_candidate(each) for each in search.candidates])
@@ -85,13 +79,13 @@ def _search(search: "Search") -> Section:
     return lines + [f"  and {search.omitted:,} more, further back"] * (search.omitted > 0)
 
 
-def _candidate(candidate: "Candidate") -> list[str]:
+def _candidate(candidate: Candidate) -> list[str]:
     share = "needy" if candidate.needy else "-" if candidate.share is None else f"{candidate.share:.4g}"
     fitness = "-" if candidate.fitness is None else f"{candidate.fitness:.4g}"
     return ["  " * (candidate.depth + 1) + candidate.name, share, fitness]
 
 
-def cluster_sections(answer: "ClusterAnswer") -> list[Section]:
+def _cluster(answer: ClusterAnswer) -> list[Section]:
     kinds = list(answer.utilization)
     sections = [[printable(answer.headline)]]
     for title, entries in (

@@ -1,0 +1,1 @@
+"""The commands, as functions. Options have the names of the command line's."""
