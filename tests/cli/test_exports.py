@@ -122,7 +122,7 @@ def test_only_an_earlier_export_is_replaced():
 def test_a_run_that_is_refused_on_the_way_leaves_no_file():
     Path("in").write_text("job,submit,duration\na,0,1\nb,9d,1")
     result = call("run", "in", "--out", "out", "--interval", "1ms")
-    assert (result.exit_code, list(Path("out").iterdir())) == (2, [])
+    assert (result.exit_code, Path("out").exists()) == (2, False)
     assert "more than 1,000,000 rows" in result.stderr
 
 

@@ -14,7 +14,7 @@ from yarnsim.formats.loading import load_workload
 from yarnsim.formats.readers import HEAD_BYTES, recognise
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import LocalFiles
-from yarnsim.formats.writing import refuse_to_replace, write_whole
+from yarnsim.formats.writing import refuse_to_replace, write_together
 from yarnsim.model.errors import InputError, Location
 from yarnsim.model.limits import MAX_YAML_BYTES
 from yarnsim.model.queues import Config
@@ -96,7 +96,7 @@ def _to_yaml(config: Config, out: Path) -> None:
 
     for loss in losses_in_yaml(config):
         _warn(loss)
-    _write(out, write_queues(config).encode())
+    _write({out: write_queues(config).encode()})
 
 
 def _to_hadoop(config: Config, out: Path, source: str, force: bool) -> None:
@@ -117,10 +117,10 @@ def _to_hadoop(config: Config, out: Path, source: str, force: bool) -> None:
             raise InputError(cause, Location(str(site)))
     for loss in files.losses:
         _warn(loss)
-    _write(out, files.allocations)
     if may_write_site:
-        _write(site, files.site)
+        _write({out: files.allocations, site: files.site})
     else:
+        _write({out: files.allocations})
         click.echo(printable(f"Kept {site}, which has these settings already"))
 
 
@@ -131,9 +131,10 @@ def _config_in(site: Path) -> Config | None:
         return None
 
 
-def _write(path: Path, content: bytes) -> None:
-    write_whole(str(path), content)
-    click.echo(printable(f"Wrote {path}"))
+def _write(files: dict[Path, bytes]) -> None:
+    write_together({str(path): content for path, content in files.items()})
+    for path in files:
+        click.echo(printable(f"Wrote {path}"))
 
 
 def _warn(message: str) -> None:

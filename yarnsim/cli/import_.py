@@ -26,16 +26,15 @@ def import_(url: str, folder: str, user: str | None, timeout: int, force: bool) 
     from yarnsim.formats.importing import FILE_NAMES, import_cluster
     from yarnsim.formats.resource_manager import ResourceManager
     from yarnsim.formats.traces.times import format_moment
-    from yarnsim.formats.writing import make_folder, write_whole
+    from yarnsim.formats.writing import output_folder, write_together
 
     paths = {name: Path(folder, name) for name in FILE_NAMES}
     for path in paths.values():
         if path.exists() and not force:
             raise InputError("it would be lost; choose another folder, or add --force", Location(str(path)))
     imported = import_cluster(ResourceManager(url, timeout / 1000, user))
-    make_folder(folder)
-    for name, content in imported.files.items():
-        write_whole(str(paths[name]), content)
+    with output_folder(folder):
+        write_together({str(paths[name]): content for name, content in imported.files.items()})
     for warning in imported.warnings:
         log.warning("%s", printable(warning))
 

@@ -1,18 +1,18 @@
 """Plays a scenario into a folder of CSV files."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
 from yarnsim.analysis.exports.apps import RUNTIME_HEADER, app_header, app_row, runtime_rows
 from yarnsim.analysis.exports.containers import ContainerRows, container_header
 from yarnsim.analysis.exports.queues import QueueRows, queue_header, sample_times
-from yarnsim.analysis.exports.sheets import WriteRows, sheet
+from yarnsim.analysis.exports.sheets import WriteRows, sheets
 from yarnsim.analysis.samples import horizon
 from yarnsim.analysis.span import measured_positions
 from yarnsim.formats.loading import LoadedScenario
-from yarnsim.formats.writing import make_folder, refuse_to_replace
+from yarnsim.formats.writing import refuse_to_replace
 from yarnsim.simulation import inspection
 from yarnsim.simulation.observer import EventBuffer
 from yarnsim.simulation.player import Player
@@ -56,8 +56,7 @@ def exporting(loaded: LoadedScenario, folder: str, source: str) -> Iterator[Expo
     }
     if loaded.kind in _SLS_FORMATS:
         headers["jobruntime.csv"] = list(RUNTIME_HEADER)
-    make_folder(folder)
-    with ExitStack() as files:
-        for name in headers:
-            refuse_to_replace(Path(folder, name), source)
-        yield Export(loaded, {name: files.enter_context(sheet(Path(folder, name), headers[name])) for name in headers})
+    for name in headers:
+        refuse_to_replace(Path(folder, name), source)
+    with sheets(folder, headers) as writers:
+        yield Export(loaded, writers)

@@ -2,12 +2,13 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import BinaryIO, Final
 
-from yarnsim.formats.writing import whole_file
+from yarnsim.formats.writing import blaming, output_folder, whole_files
 from yarnsim.model.errors import InputError, Location
 from yarnsim.model.values import MEMORY
 
@@ -34,21 +35,30 @@ def titles(resource_types: Sequence[str], pattern: str = "{}") -> list[str]:
 
 
 @contextmanager
-def sheet(path: Path, header: Sequence[str]) -> Iterator[WriteRows]:
-    """The file appears when the context ends well. It replaces only an earlier export."""
+def sheets(folder: str, headers: Mapping[str, Sequence[str]]) -> Iterator[dict[str, WriteRows]]:
+    """By name. The files appear together when the context ends well, and replace only an earlier export."""
+    paths = {name: str(Path(folder, name)) for name in headers}
+    for name, header in headers.items():
+        _check_is_export(Path(folder, name), header)
+    with output_folder(folder), whole_files(list(paths.values())) as streams:
+        writers: dict[str, WriteRows] = {}
+        for (name, header), stream in zip(headers.items(), streams, strict=True):
+            writers[name] = partial(_write_rows, paths[name], stream)
+            writers[name]([header])
+        yield writers
+
+
+def _check_is_export(path: Path, header: Sequence[str]) -> None:
     if path.is_file():
         start = ",".join(header[:_TELLING_COLUMNS]).encode()
         with path.open("rb") as earlier:
             if earlier.read(len(start)) != start:
-                raise InputError(
-                    "it is no earlier export, and would be lost; choose another folder", Location(str(path))
-                )
-    with whole_file(str(path)) as stream:
+                cause = "it is no earlier export, and would be lost; choose another folder"
+                raise InputError(cause, Location(str(path)))
 
-        def write(rows: Iterable[Row]) -> None:
-            text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows(rows)
-            stream.write(text.getvalue().encode())
 
-        write([header])
-        yield write
+def _write_rows(name: str, stream: BinaryIO, rows: Iterable[Row]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    with blaming(name):
+        stream.write(text.getvalue().encode())
