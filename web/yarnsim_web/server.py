@@ -19,7 +19,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from yarnsim.model.errors import InputError
-from yarnsim.runner.processes import start_child
+from yarnsim.runner.processes import STOP_SIGNALS, die_with, start_child
 from yarnsim.runner.supervisor import POLL_SECONDS, Supervisor
 from yarnsim.store.store import Store
 
@@ -27,6 +27,7 @@ WORKERS: Final = 2
 _THREADS: Final = 16  # most of them only wait, for the database or for a task
 _RESTART_SECONDS: Final = 1.0
 _STOP_SECONDS: Final = 3
+_GIVE_UP_SECONDS: Final = 10
 
 log: Final = logging.getLogger(__name__)
 
@@ -44,9 +45,14 @@ def listen(host: str, port: int) -> socket.socket:
 def serve_forever(app: Flask, store: Store, listener: socket.socket) -> None:
     """Until Ctrl-C or SIGTERM."""
     stops: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+
+    def stop(number: int, _frame: object) -> None:
+        stops.append(number)
+        signal.alarm(_GIVE_UP_SECONDS)  # which ends this process, and so all, should the database hang
+
+    for number in STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, lambda received, _frame: stops.append(received))
+            signal.signal(number, stop)
     supervisor = Supervisor(store)
     web = _start_gunicorn(app, store, listener)
     try:
@@ -55,14 +61,13 @@ def serve_forever(app: Flask, store: Store, listener: socket.socket) -> None:
             time.sleep(POLL_SECONDS)
             if not web.is_alive():
                 log.warning("gunicorn ended with %s, and is started again", web.exitcode)
-                _end_workers(web)
                 time.sleep(_RESTART_SECONDS)
                 web = _start_gunicorn(app, store, listener)
     finally:
         supervisor.stop()
         web.terminate()
         web.join(_STOP_SECONDS)
-        _end_workers(web)
+        web.kill()
         web.join()
         store.disconnect()
 
@@ -73,16 +78,8 @@ def _start_gunicorn(app: Flask, store: Store, listener: socket.socket) -> BasePr
 
 
 def _run_gunicorn(app: Flask, listener: socket.socket) -> None:
-    os.setpgid(0, 0)  # a group of its own: Ctrl-C does not reach it, and its workers can be found
+    os.setpgid(0, 0)  # a group of its own: it would act on Ctrl-C by itself
     _Gunicorn(app, listener).run()
-
-
-def _end_workers(web: BaseProcess) -> None:
-    assert web.pid is not None
-    try:
-        os.killpg(web.pid, signal.SIGKILL)
-    except ProcessLookupError:
-        web.kill()
 
 
 class _Logger(Logger):  # type: ignore[misc]
@@ -102,6 +99,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             "threads": _THREADS,
             "graceful_timeout": 1,
             "keepalive": 30,
+            "post_fork": lambda master, _worker: die_with(master.pid),
             "logger_class": _Logger,
             "control_socket_disable": True,
         }

@@ -12,6 +12,7 @@ from yarnsim.formats.loading import LoadedScenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import LocalFiles, Overlaid
 from yarnsim.runner.history import ENGINE
+from yarnsim.store.database import explaining
 from yarnsim.store.queue_file import QueueFile
 from yarnsim.store.runs import NewRun, RunInfo, Runs
 from yarnsim.store.store import Store
@@ -53,8 +54,9 @@ def open_workspace(workload: str | None, options: RunOptions, db: str | None) ->
         speed = next((speed for speed in SPEEDS if speed * _WATCHING_MS >= length), SPEEDS[-1])
         first = NewRun(name=Path(workload).name, scenario=loaded.scenario, assumptions=loaded.assumptions, speed=speed)
     store = Store(db)
-    queue_file = QueueFile(store.engine, name, demo.QUEUES)
-    return Workspace(store, queue_file, options.site, companions, _resume_or_create(store.runs, first))
+    with explaining(store.engine, "cannot write to the database"):
+        run_id = _resume_or_create(store.runs, first)
+    return Workspace(store, QueueFile(store.engine, name, demo.QUEUES), options.site, companions, run_id)
 
 
 def _load(workload: str, options: RunOptions) -> LoadedScenario:

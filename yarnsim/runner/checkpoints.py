@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from yarnsim.formats.writing import write_whole
+from yarnsim.formats.writing import blaming, write_whole
 from yarnsim.model.errors import InputError
 
 _KEPT_SECONDS: Final = 14 * 86_400
@@ -29,7 +29,7 @@ class Checkpoints:
         self._used: set[Path] = set()
         self._can_write = True
         with suppress(OSError):
-            for path in folder.glob(f"*{_SUFFIX}"):
+            for path in folder.glob(f"*{_SUFFIX}*"):  # also the drafts of killed commands
                 if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     path.unlink()
 
@@ -43,9 +43,10 @@ class Checkpoints:
         if not self._can_write:
             return
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with blaming(str(self._folder)):
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_whole(str(self._path(key)), zlib.compress(content, 1))
-        except (OSError, InputError) as error:
+        except InputError as error:
             self._can_write = False
             log.warning("if this is interrupted, it will have to start again: %s", error)
 

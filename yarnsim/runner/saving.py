@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy.exc import DBAPIError
-
 from yarnsim.analysis.playing import collector_paused
 from yarnsim.analysis.samples import play_sampled
-from yarnsim.model.errors import InputError
 from yarnsim.model.scenario import Scenario
 from yarnsim.runner.history import History
 from yarnsim.runner.recording import Recorder
 from yarnsim.simulation.player import Player
-from yarnsim.store.database import cause_of
+from yarnsim.store.database import explaining
 from yarnsim.store.runs import NewRun
 from yarnsim.store.store import Store
 
@@ -28,14 +25,12 @@ def save_run(
     store = Store(db)
     recorder = Recorder(History(scenario), player, tuple(assumed))
     try:
-        with collector_paused():
+        with collector_paused(), explaining(store.engine, "the run could not be saved in"):
             for sample in play_sampled(player, recorder.horizon):
                 recorder.keep(sample)
                 if on_progress is not None:
                     on_progress()
             new = NewRun(name=name, scenario=scenario, assumptions=tuple(assumed))
             return store.results.add_finished(new, recorder.report(with_snapshot=True))
-    except DBAPIError as error:
-        raise InputError(f"the run could not be saved in {store.engine.url}: {cause_of(error)}") from None
     finally:
         store.disconnect()

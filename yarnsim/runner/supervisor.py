@@ -1,7 +1,9 @@
 """Gives each waiting run and task a process, and records how that process ends."""
 
 import logging
+import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -119,7 +121,16 @@ class Supervisor:
 
     def _fork(self, work: Callable[[], None], name: str) -> BaseProcess:
         self._store.disconnect()
-        return start_child(work, name)
+        return start_child(partial(_until_the_database_fails, work, name), name)
+
+
+def _until_the_database_fails(work: Callable[[], None], name: str) -> None:
+    """The supervisor records that, once it can."""
+    try:
+        work()
+    except DBAPIError as error:
+        log.error("%s cannot use the database: %s", name, cause_of(error))
+        sys.exit(os.EX_IOERR)
 
 
 def _perform_run(store: Store, claim: Claim) -> None:
@@ -128,9 +139,8 @@ def _perform_run(store: Store, claim: Claim) -> None:
         Performance(store, claim).play()
     except (ClaimLost, NotFound):
         log.debug("run %d is no longer this process's to play", claim.run_id)
-    except DBAPIError as error:
-        log.error("run %d cannot write to the database: %s", claim.run_id, cause_of(error))
-        raise SystemExit(1) from None
+    except DBAPIError:
+        raise
     except InputError as error:
         store.claims.fail(claim, str(error))
     except Exception as error:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Final, Protocol, TypeVar, get_type_hints
 
 from msgspec import msgpack
+from sqlalchemy.exc import DBAPIError
 
 from yarnsim.model.errors import InputError, Location
 from yarnsim.model.limits import MAX_TASK_SECONDS
@@ -82,6 +83,8 @@ def perform(store: Store, key: str, cpu_seconds: int) -> None:
         refuse(store, key, InputError(str(error)))
     except MemoryError as error:
         refuse(store, key, InputError(describe_failure(error)))
+    except DBAPIError:
+        raise
     except Exception as error:
         log.exception("a task crashed")
         store.tasks.finish(key, "failed", describe_failure(error))

@@ -8,9 +8,10 @@ import time
 from collections.abc import Collection
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Engine, case, select, tuple_, update
+from sqlalchemy import ColumnElement, case, select, tuple_, update
 
-from yarnsim.store.database import LEASE_SECONDS
+from yarnsim.store.database import new_lease
+from yarnsim.store.queries import Queries
 from yarnsim.store.results import Report, write_report
 from yarnsim.store.runs import ACTIVE, PARKED, QUEUED
 from yarnsim.store.tables import runs
@@ -33,32 +34,25 @@ class ClaimLost(Exception):
     """The run was cancelled, deleted or handed to another process."""
 
 
-class Claims:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
+class Claims(Queries):
     def take_next(self) -> Claim | None:
         """Runs that somebody watches go before those at full speed."""
         waiting = select(runs.c.id).where(runs.c.state == QUEUED).order_by(runs.c.speed.is_(None), runs.c.id)
-        with self._engine.begin() as connection:
-            run_id = connection.execute(waiting.limit(1)).scalar()
-            if run_id is None:
-                return None
-            take = update(runs).where(runs.c.id == run_id, runs.c.state == QUEUED)
-            take = take.values(state=ACTIVE, attempt=runs.c.attempt + 1, lease=time.time() + LEASE_SECONDS)
-            attempt = connection.execute(take.returning(runs.c.attempt)).scalar()
+        if (run_id := self._value(waiting.limit(1))) is None:
+            return None
+        take = update(runs).where(runs.c.id == run_id, runs.c.state == QUEUED)
+        take = take.values(state=ACTIVE, attempt=runs.c.attempt + 1, lease=new_lease())
+        attempt = self._value(take.returning(runs.c.attempt))
         return None if attempt is None else Claim(run_id, attempt)
 
     def renew(self, claims: Collection[Claim]) -> set[Claim]:
         """Returns those that still hold."""
         renewal = update(runs).where(runs.c.state == ACTIVE, tuple_(runs.c.id, runs.c.attempt).in_(claims))
-        with self._engine.begin() as connection:
-            renewal = renewal.values(lease=time.time() + LEASE_SECONDS)
-            return {Claim(*row) for row in connection.execute(renewal.returning(runs.c.id, runs.c.attempt))}
+        held = self._rows(renewal.values(lease=new_lease()).returning(runs.c.id, runs.c.attempt))
+        return {Claim(*row) for row in held}
 
     def controls(self, claim: Claim) -> Controls:
-        with self._engine.connect() as connection:
-            row = connection.execute(select(*runs.c["paused", "speed", "orders"]).where(_holds(claim))).first()
+        row = self._row(select(*runs.c[Controls._fields]).where(_holds(claim)))
         if row is None:
             raise ClaimLost
         return Controls(*row)
@@ -70,13 +64,13 @@ class Claims:
 
     def park(self, claim: Claim, orders: int) -> bool:
         """Gives up a paused run, unless there are orders beyond those that were seen."""
-        return self._change(_holds(claim) & (runs.c.orders == orders), state=PARKED)
+        return self._set(_holds(claim) & (runs.c.orders == orders), state=PARKED)
 
     def release(self, claim: Claim) -> None:
-        self._change(_holds(claim), state=QUEUED)
+        self._set(_holds(claim), state=QUEUED)
 
     def fail(self, claim: Claim, error: str) -> None:
-        self._change(_holds(claim), state="failed", error=error)
+        self._set(_holds(claim), state="failed", error=error)
 
     def note_crash(self, claim: Claim, cause: str) -> None:
         self._retry(_holds(claim), cause)
@@ -88,11 +82,10 @@ class Claims:
         gives_up = runs.c.crashes + 1 >= _MOST_CRASHES
         state = case((gives_up, "interrupted"), else_=QUEUED)
         error = case((gives_up, f"{cause}, {_MOST_CRASHES} times in a row"), else_="")
-        self._change(which, state=state, error=error, crashes=runs.c.crashes + 1)
+        self._set(which, state=state, error=error, crashes=runs.c.crashes + 1)
 
-    def _change(self, which: ColumnElement[bool], **values: Any) -> bool:
-        with self._engine.begin() as connection:
-            return connection.execute(update(runs).where(which).values(values)).rowcount > 0
+    def _set(self, which: ColumnElement[bool], **values: Any) -> bool:
+        return self._change(update(runs).where(which).values(values))
 
 
 def _holds(claim: Claim) -> ColumnElement[bool]:

@@ -3,11 +3,12 @@
 from typing import Final, Literal
 
 from msgspec import Struct
-from sqlalchemy import Engine, func, insert, select
+from sqlalchemy import func, insert, select
 
 from yarnsim.model.steps import AnyStep
 from yarnsim.store.packing import pack, unpack
-from yarnsim.store.runs import give_order, no_such_run
+from yarnsim.store.queries import Queries, found
+from yarnsim.store.runs import give_order
 from yarnsim.store.tables import commands
 
 _IS_INJECTION: Final = (commands.c.state == "applied") & commands.c.step.is_not(None)
@@ -27,10 +28,7 @@ class Injection(Struct, frozen=True):
     step: AnyStep
 
 
-class Commands:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
+class Commands(Queries):
     def inject(self, run_id: int, step: AnyStep) -> int:
         return self._add(run_id, pack(step))
 
@@ -38,30 +36,22 @@ class Commands:
         return self._add(run_id, None, paused=True)
 
     def outcome(self, run_id: int, command_id: int) -> Outcome:
-        query = select(*commands.c["id", "state", "t", "error"]).where(commands.c.id == command_id)
-        with self._engine.connect() as connection:
-            row = connection.execute(query).first()
-        if row is None:
-            raise no_such_run(run_id)
-        return Outcome(*row)
+        query = select(*commands.c[Outcome.__struct_fields__]).where(commands.c.id == command_id)
+        return Outcome(*found(self._row(query), f"run {run_id}"))
 
     def pending(self, run_id: int) -> list[tuple[int, AnyStep | None]]:
         """In order of arrival. None stands for one heartbeat."""
         query = select(*commands.c["id", "step"]).where(commands.c.run_id == run_id, commands.c.state == "pending")
-        with self._engine.connect() as connection:
-            rows = connection.execute(query.order_by(commands.c.id))
-            return [(command_id, step and unpack(step, AnyStep)) for command_id, step in rows]
+        rows = self._rows(query.order_by(commands.c.id))
+        return [(command_id, step and unpack(step, AnyStep)) for command_id, step in rows]
 
     def injections(self, run_id: int) -> list[Injection]:
         query = select(*commands.c["t", "step"]).where(commands.c.run_id == run_id, _IS_INJECTION)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query.order_by(commands.c.id))
-            return [Injection(t, unpack(step, AnyStep)) for t, step in rows]
+        return [Injection(t, unpack(step, AnyStep)) for t, step in self._rows(query.order_by(commands.c.id))]
 
     def count_injections(self, run_id: int, t: int) -> int:
         query = select(func.count()).where(commands.c.run_id == run_id, _IS_INJECTION, commands.c.t <= t)
-        with self._engine.connect() as connection:
-            return connection.execute(query).scalar_one()
+        return int(self._value(query))
 
     def _add(self, run_id: int, step: bytes | None, **controls: bool) -> int:
         with self._engine.begin() as connection:

@@ -1,6 +1,9 @@
 """Opens the database, and brings its tables up to date."""
 
 import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Final
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
@@ -9,9 +12,15 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from yarnsim.model.errors import InputError
 from yarnsim.store.tables import REVISION
 
-DEFAULT_FILE: Final = "yarnsim.db"
-LEASE_SECONDS: Final = 10.0
-
+_DEFAULT_FILE: Final = "yarnsim.db"
+_LEASE_SECONDS: Final = 10.0
+# Without these, a server that the network has cut off would be waited for a quarter of an hour, or for ever.
+_POSTGRESQL_PATIENCE: Final = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 10_000,
+}
 _MIGRATION_LOCK: Final = 0x7961726E  # any number that other users of the PostgreSQL database do not take
 
 
@@ -25,25 +34,42 @@ class Conflict(Exception):
 
 def open_database(address: str | None = None) -> Engine:
     """`address` is an SQLAlchemy URL or the path of an SQLite file. The default is $YARNSIM_DB, or ./yarnsim.db."""
-    url = _parse(address or os.environ.get("YARNSIM_DB") or DEFAULT_FILE)
+    url = _parse(address or os.environ.get("YARNSIM_DB") or _DEFAULT_FILE)
     try:
         engine = _create_engine(url)
-        with engine.connect() as connection:
-            if _revision(connection) != REVISION:
-                _migrate(connection)
     except ImportError as error:
         hint = "pip install 'yarnsim[postgresql]'"
-        raise InputError(f"the driver for {url} is missing ({error}); for PostgreSQL, {hint}") from None
+        raise InputError(f"the driver for {_shown(url)} is missing ({error}); for PostgreSQL, {hint}") from None
     except ArgumentError as error:
-        raise InputError(f"cannot open the database {url}: {error}") from None
-    except DBAPIError as error:
-        raise InputError(f"cannot open the database {url}: {cause_of(error)}") from None
+        raise InputError(f"cannot open the database {_shown(url)}: {error}") from None
+    with explaining(engine, "cannot open the database"), engine.connect() as connection:
+        if _revision(connection) != REVISION:
+            _migrate(connection)
     return engine
+
+
+def new_lease() -> float:
+    """The time at which work that is taken up now counts as abandoned, unless its lease is renewed."""
+    return time.time() + _LEASE_SECONDS
+
+
+@contextmanager
+def explaining(engine: Engine, problem: str) -> Iterator[None]:
+    """For a command, which cannot wait for the database to come back. Its address follows `problem`."""
+    try:
+        yield
+    except DBAPIError as error:
+        raise InputError(f"{problem} {_shown(engine.url)}: {cause_of(error)}") from None
 
 
 def cause_of(error: DBAPIError) -> str:
     """The database's own words, without the statement."""
     return str(error.orig).partition("\n")[0]
+
+
+def _shown(url: URL) -> str:
+    """`str` hides only a password that stands before the host."""
+    return str(url.database if url.get_backend_name() == "sqlite" else url.difference_update_query(["password"]))
 
 
 def _parse(address: str) -> URL:
@@ -62,7 +88,7 @@ def _parse(address: str) -> URL:
 
 def _create_engine(url: URL) -> Engine:
     if url.get_backend_name() == "postgresql":
-        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5})
+        return create_engine(url, pool_pre_ping=True, connect_args=_POSTGRESQL_PATIENCE)
     engine = create_engine(url, connect_args={"timeout": 15})
 
     @event.listens_for(engine, "connect")
@@ -93,7 +119,7 @@ def _migrate(connection: Connection) -> None:
         command.upgrade(settings, "head")
     except util.CommandError:
         raise InputError(
-            f"the database {connection.engine.url} was written by a newer yarnsim, or by another program "
+            f"the database {_shown(connection.engine.url)} was written by a newer yarnsim, or by another program "
             f"(its format is {_revision(connection)}, and this version knows {REVISION}); it was left as it is"
         ) from None
     connection.commit()

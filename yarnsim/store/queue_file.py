@@ -4,16 +4,17 @@ import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec import Struct
 from sqlalchemy import Connection, Engine, insert, select
 
-from yarnsim.formats.writing import write_whole
+from yarnsim.formats.writing import blaming, remove_drafts_of, whole_file
 from yarnsim.model.errors import InputError, Location
 from yarnsim.store.database import Conflict, NotFound
 from yarnsim.store.packing import fingerprint
+from yarnsim.store.queries import Queries
 from yarnsim.store.tables import queue_versions
 
 
@@ -29,11 +30,11 @@ class Version(Struct, frozen=True):
     note: str
 
 
-class QueueFile:
+class QueueFile(Queries):
     def __init__(self, engine: Engine, name: str, default: bytes) -> None:
         """`default` stands in for a file that does not exist."""
+        super().__init__(engine)
         self.name = name
-        self._engine = engine
         self._path = Path(name).resolve()
         self._default = default
         self._is_ours = queue_versions.c.path == str(self._path)
@@ -47,30 +48,30 @@ class QueueFile:
         return QueueText(self.name, self._text(self._default if on_disk is None else on_disk), _base(on_disk))
 
     def save(self, text: str, base: str, note: str) -> QueueText:
-        """Only if the file is still as it was when `base` was read."""
+        """Only if the file is still as it was when `base` was read.
+
+        The file is replaced last: whatever fails, no text is lost, and an error means that the file is as it was.
+        """
         with self._lock():
             old = self._on_disk()
             if _base(old) != base:
                 raise Conflict(f"{self.name} has changed since you opened it, so your text was not saved over it")
             new = (text.replace("\r\n", "\n").replace("\n", "\r\n") if old and b"\r\n" in old else text).encode()
-            with self._engine.begin() as connection:
+            remove_drafts_of(self._path)
+            with whole_file(self.name) as draft, self._engine.begin() as connection:
+                draft.write(new)
+                draft.flush()
                 if old is not None:
                     self._remember(connection, old, "As found on disk")
                 self._remember(connection, new, note)
-                write_whole(self.name, new)
         return QueueText(self.name, self._text(new), _base(new))
 
     def versions(self, limit: int) -> list[Version]:
-        query = select(*queue_versions.c["id", "created", "note"]).where(self._is_ours)
-        with self._engine.connect() as connection:
-            return [
-                Version(*row) for row in connection.execute(query.order_by(queue_versions.c.id.desc()).limit(limit))
-            ]
+        query = select(*queue_versions.c[Version.__struct_fields__]).where(self._is_ours)
+        return [Version(*row) for row in self._rows(query.order_by(queue_versions.c.id.desc()).limit(limit))]
 
     def version(self, version_id: int) -> str:
-        query = select(queue_versions.c.content).where(self._is_ours, queue_versions.c.id == version_id)
-        with self._engine.connect() as connection:
-            content = connection.execute(query).scalar()
+        content = self._value(select(queue_versions.c.content).where(self._is_ours, queue_versions.c.id == version_id))
         if content is None:
             raise NotFound(f"{self.name} has no version {version_id}")
         return self._text(content)
@@ -82,12 +83,9 @@ class QueueFile:
             connection.execute(insert(queue_versions).values(version))
 
     def _on_disk(self) -> bytes | None:
-        try:
+        with blaming(self.name, "cannot be read"), suppress(FileNotFoundError):
             return self._path.read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", Location(self.name)) from None
+        return None
 
     def _text(self, content: bytes) -> str:
         try:
@@ -98,13 +96,12 @@ class QueueFile:
     @contextmanager
     def _lock(self) -> Iterator[None]:
         """On the folder, since saving replaces the file. The system lets go of it if the process dies."""
-        try:
+        with blaming(self.name):
             folder = os.open(self._path.parent, os.O_RDONLY)
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}", Location(self.name)) from None
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)
             yield
+            os.fsync(folder)  # so that the rename outlasts a power cut
         finally:
             os.close(folder)
 

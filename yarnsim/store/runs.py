@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import Any, Final, Literal
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Engine, Row, case, delete, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Row, case, delete, func, insert, literal, select, update
 
 from yarnsim.analysis.samples import horizon
 from yarnsim.model.limits import MAX_WAITING_RUNS
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.steps import SetTradeoff
-from yarnsim.store.database import Conflict, NotFound
+from yarnsim.store.database import Conflict
 from yarnsim.store.packing import fingerprint, pack, unpack
+from yarnsim.store.queries import Queries, found
 from yarnsim.store.tables import commands, runs, samples, scenarios, snapshots
 
 # As stored. `active` has a process; `parked` is paused, and has given its process up.
@@ -83,13 +84,10 @@ def give_order(connection: Connection, run_id: int, **changes: Any) -> None:
     woken = case((runs.c.state == PARKED, QUEUED), else_=runs.c.state)
     change = update(runs).where(runs.c.id == run_id, runs.c.state.in_(OPEN_STATES))
     if not connection.execute(change.values({"state": woken, "orders": runs.c.orders + 1} | changes)).rowcount:
-        raise Conflict(f"run {run_id} is {_info(_row(connection, run_id)).status}: fork it to carry on from any moment")
+        raise Conflict(f"run {run_id} is {_get(connection, run_id).status}: fork it to carry on from any moment")
 
 
-class Runs:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
+class Runs(Queries):
     def create(self, new_runs: Sequence[NewRun]) -> list[int]:
         with self._engine.begin() as connection:
             _check_room(connection, len(new_runs))
@@ -99,7 +97,7 @@ class Runs:
         """A new run with the same past up to `t`, and the same steps still to come."""
         with self._engine.begin() as connection:
             _check_room(connection, 1)
-            parent = _row(connection, run_id)
+            parent = _get(connection, run_id)
             inherited = {"horizon": parent.horizon, "tradeoff": parent.tradeoff, "engine": parent.engine}
             own = {"name": name, "created": time.time(), "state": QUEUED, "speed": speed, "paused": paused}
             t = min(t, parent.now)
@@ -118,7 +116,7 @@ class Runs:
 
     def get(self, run_id: int) -> RunInfo:
         with self._engine.connect() as connection:
-            return _info(_row(connection, run_id))
+            return _get(connection, run_id)
 
     def newest(self, limit: int, offset: int = 0) -> list[RunInfo]:
         return self._where(literal(True), limit, offset)
@@ -143,7 +141,7 @@ class Runs:
 
     def rename(self, run_id: int, name: str) -> None:
         """A demo that has been given a name is the user's, and is no longer replaced."""
-        self._change(run_id, literal(True), name=name, is_demo=False)
+        self._set(run_id, literal(True), name=name, is_demo=False)
 
     def steer(self, run_id: int, **controls: float | bool | None) -> None:
         """Sets `paused` or `speed`."""
@@ -151,37 +149,26 @@ class Runs:
             give_order(connection, run_id, **controls)
 
     def cancel(self, run_id: int) -> None:
-        self._change(run_id, runs.c.state.in_(OPEN_STATES), state="cancelled")
+        self._set(run_id, runs.c.state.in_(OPEN_STATES), state="cancelled")
 
     def resume(self, run_id: int) -> None:
         stopped = runs.c.state.in_(("cancelled", "interrupted"))
-        self._change(run_id, stopped, state=QUEUED, crashes=0, error="", paused=False)
+        self._set(run_id, stopped, state=QUEUED, crashes=0, error="", paused=False)
 
     def delete(self, run_id: int) -> None:
-        with self._engine.begin() as connection:
-            if not connection.execute(delete(runs).where(runs.c.id == run_id)).rowcount:
-                raise no_such_run(run_id)
+        found(self._value(delete(runs).where(runs.c.id == run_id).returning(runs.c.id)), f"run {run_id}")
 
-    def _change(self, run_id: int, condition: ColumnElement[bool], **values: Any) -> None:
-        with self._engine.begin() as connection:
-            if not connection.execute(update(runs).where(runs.c.id == run_id, condition).values(values)).rowcount:
-                raise Conflict(f"run {run_id} is {_info(_row(connection, run_id)).status}")
+    def _set(self, run_id: int, condition: ColumnElement[bool], **values: Any) -> None:
+        if not self._change(update(runs).where(runs.c.id == run_id, condition).values(values)):
+            raise Conflict(f"run {run_id} is {self.get(run_id).status}")
 
     def _where(self, condition: ColumnElement[bool], limit: int | None = None, offset: int = 0) -> list[RunInfo]:
         query = select(runs).where(condition).order_by(runs.c.id.desc()).limit(limit).offset(offset)
-        with self._engine.connect() as connection:
-            return [_info(row) for row in connection.execute(query)]
+        return [_info(row) for row in self._rows(query)]
 
     def _stored(self, run_id: int, column: ColumnElement[bytes]) -> bytes:
-        with self._engine.connect() as connection:
-            stored = connection.execute(select(column).where(scenarios.c.run_id == run_id)).scalar()
-        if stored is None:
-            raise no_such_run(run_id)
+        stored: bytes = found(self._value(select(column).where(scenarios.c.run_id == run_id)), f"run {run_id}")
         return stored
-
-
-def no_such_run(run_id: int) -> NotFound:
-    return NotFound(f"there is no run {run_id}; it may have been deleted")
 
 
 def _check_room(connection: Connection, wanted: int) -> None:
@@ -190,11 +177,8 @@ def _check_room(connection: Connection, wanted: int) -> None:
         raise Conflict(f"at most {MAX_WAITING_RUNS} runs can wait for their turn, and {waiting} do")
 
 
-def _row(connection: Connection, run_id: int) -> Row[Any]:
-    row = connection.execute(select(runs).where(runs.c.id == run_id)).first()
-    if row is None:
-        raise no_such_run(run_id)
-    return row
+def _get(connection: Connection, run_id: int) -> RunInfo:
+    return _info(found(connection.execute(select(runs).where(runs.c.id == run_id)).first(), f"run {run_id}"))
 
 
 def _info(row: Row[Any]) -> RunInfo:

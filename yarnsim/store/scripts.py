@@ -4,11 +4,11 @@ import time
 from contextlib import suppress
 
 from msgspec import Struct
-from sqlalchemy import Engine, delete, insert, select
+from sqlalchemy import delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from yarnsim.store.database import NotFound
 from yarnsim.store.packing import fingerprint, pack, unpack
+from yarnsim.store.queries import Queries, found
 from yarnsim.store.tables import scripts
 
 
@@ -25,10 +25,7 @@ class ScriptInfo(Struct, frozen=True):
     created: float
 
 
-class Scripts:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
+class Scripts(Queries):
     def add(self, script: Script) -> str:
         body = pack(script)
         key = fingerprint(body)
@@ -37,18 +34,13 @@ class Scripts:
         return key
 
     def get(self, key: str) -> Script:
-        with self._engine.connect() as connection:
-            body = connection.execute(select(scripts.c.body).where(scripts.c.key == key)).scalar()
-        if body is None:
-            raise NotFound(f"there is no script {key}; it may have been deleted")
-        script: Script = unpack(body, Script)
+        body = self._value(select(scripts.c.body).where(scripts.c.key == key))
+        script: Script = unpack(found(body, f"script {key}"), Script)
         return script
 
     def newest(self, limit: int) -> list[ScriptInfo]:
-        query = select(*scripts.c["key", "name", "created"]).order_by(scripts.c.created.desc()).limit(limit)
-        with self._engine.connect() as connection:
-            return [ScriptInfo(*row) for row in connection.execute(query)]
+        query = select(*scripts.c[ScriptInfo.__struct_fields__]).order_by(scripts.c.created.desc()).limit(limit)
+        return [ScriptInfo(*row) for row in self._rows(query)]
 
     def delete(self, key: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(scripts).where(scripts.c.key == key))
+        self._change(delete(scripts).where(scripts.c.key == key))

@@ -13,9 +13,8 @@ from yarnsim.store.scripts import Scripts
 from yarnsim.store.tables import runs, tasks
 from yarnsim.store.tasks import Tasks
 
-_WAITING: Final = union_all(*(select(table.c.state).where(table.c.state == "queued") for table in (runs, tasks))).limit(
-    1
-)
+_WAITING: Final = union_all(*(select(table.c.state).where(table.c.state == "queued") for table in (runs, tasks)))
+_ANY_WAITING: Final = _WAITING.limit(1)
 
 
 class Store:
@@ -31,7 +30,7 @@ class Store:
     def has_waiting_work(self) -> bool:
         """One cheap look, as a supervisor takes many a second."""
         with self.engine.connect() as connection:
-            return connection.execute(_WAITING).first() is not None
+            return connection.execute(_ANY_WAITING).first() is not None
 
     def disconnect(self) -> None:
         """Must precede a fork: two processes on one connection corrupt it. The next query connects again."""

@@ -9,11 +9,12 @@ from contextlib import suppress
 from typing import Any, Final, Literal
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Engine, case, delete, insert, select, update
+from sqlalchemy import ColumnElement, case, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from yarnsim.store.database import LEASE_SECONDS, NotFound
+from yarnsim.store.database import new_lease
 from yarnsim.store.packing import fingerprint
+from yarnsim.store.queries import Queries, found
 from yarnsim.store.tables import tasks
 
 Kind = Literal["question", "comparison", "sweep"]
@@ -47,10 +48,7 @@ class TaskInfo(Struct, frozen=True):
 _INFO: Final = select(*tasks.c[TaskInfo.__struct_fields__])
 
 
-class Tasks:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
+class Tasks(Queries):
     def submit(self, question: bytes, kind: Kind = "question", title: str = "") -> str:
         """What was asked before and went wrong is tried again."""
         key = fingerprint(question)
@@ -63,16 +61,12 @@ class Tasks:
         return key
 
     def get(self, key: str, kinds: Collection[Kind] = QUESTIONS + STUDIES) -> TaskInfo:
-        with self._engine.connect() as connection:
-            row = connection.execute(_INFO.where(tasks.c.key == key, tasks.c.kind.in_(kinds))).first()
-        if row is None:
-            raise _missing(key)
-        return TaskInfo(*row)
+        row = self._row(_INFO.where(tasks.c.key == key, tasks.c.kind.in_(kinds)))
+        return TaskInfo(*found(row, f"result {key}"))
 
     def newest(self, kind: Kind, limit: int) -> list[TaskInfo]:
         query = _INFO.where(tasks.c.kind == kind).order_by(tasks.c.created.desc()).limit(limit)
-        with self._engine.connect() as connection:
-            return [TaskInfo(*row) for row in connection.execute(query)]
+        return [TaskInfo(*row) for row in self._rows(query)]
 
     def question(self, key: str) -> bytes:
         return self._stored(key, tasks.c.question)
@@ -81,67 +75,54 @@ class Tasks:
         return self._stored(key, tasks.c.answer)
 
     def cancel(self, key: str) -> None:
-        self._change((tasks.c.key == key) & tasks.c.state.in_(_OPEN), state="cancelled")
+        self._set((tasks.c.key == key) & tasks.c.state.in_(_OPEN), state="cancelled")
 
     def retry(self, key: str) -> None:
-        self._change((tasks.c.key == key) & tasks.c.state.in_(_STOPPED), state="queued", error="", done=0)
+        self._set((tasks.c.key == key) & tasks.c.state.in_(_STOPPED), state="queued", error="", done=0)
 
     def delete(self, key: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(tasks).where(tasks.c.key == key))
+        self._change(delete(tasks).where(tasks.c.key == key))
 
     def take_next(self, kinds: Collection[Kind], besides: Collection[str]) -> str | None:
         """`besides`: those whose last process has not quite ended."""
-        waiting = select(tasks.c.key).where(tasks.c.state == "queued", tasks.c.kind.in_(kinds))
-        with self._engine.connect() as connection:
-            key = connection.scalar(waiting.where(tasks.c.key.not_in(besides)).order_by(tasks.c.created).limit(1))
-        is_free = (tasks.c.key == key) & (tasks.c.state == "queued")
-        is_taken = key is not None and self._change(is_free, state="running", lease=time.time() + LEASE_SECONDS)
+        is_waiting = (tasks.c.state == "queued") & tasks.c.kind.in_(kinds) & tasks.c.key.not_in(besides)
+        key: str | None = self._value(select(tasks.c.key).where(is_waiting).order_by(tasks.c.created).limit(1))
+        is_taken = key is not None and self._set(is_waiting & (tasks.c.key == key), state="running", lease=new_lease())
         return key if is_taken else None
 
     def renew(self, keys: Collection[str]) -> set[str]:
         """Returns those that are still wanted."""
-        renewal = update(tasks).where(tasks.c.key.in_(keys), tasks.c.state == "running")
-        with self._engine.begin() as connection:
-            return set(connection.scalars(renewal.values(lease=time.time() + LEASE_SECONDS).returning(tasks.c.key)))
+        renewal = update(tasks).where(tasks.c.key.in_(keys), tasks.c.state == "running").values(lease=new_lease())
+        return {row.key for row in self._rows(renewal.returning(tasks.c.key))}
 
     def note_progress(self, key: str, done: int, total: int) -> None:
-        self._change(_is_running(key), done=done, total=total)
+        self._set(_is_running(key), done=done, total=total)
 
     def finish(self, key: str, state: TaskState, error: str = "", answer: bytes | None = None) -> None:
         # An upload is not kept once it has been read.
         question = case((tasks.c.kind == "question", None), else_=tasks.c.question)
-        self._change(_is_running(key), state=state, error=error, answer=answer, question=question)
+        self._set(_is_running(key), state=state, error=error, answer=answer, question=question)
 
     def release(self, key: str) -> None:
         self._release(_is_running(key))
 
     def tidy(self) -> None:
         self._release((tasks.c.state == "running") & (tasks.c.lease < time.time()))
-        with self._engine.begin() as connection:
-            for kind, seconds in _KEPT_SECONDS.items():
-                connection.execute(delete(tasks).where(tasks.c.kind == kind, tasks.c.created < time.time() - seconds))
+        for kind, seconds in _KEPT_SECONDS.items():
+            self._change(delete(tasks).where(tasks.c.kind == kind, tasks.c.created < time.time() - seconds))
 
     def _release(self, which: ColumnElement[bool]) -> None:
         """A study starts again. A question does not, as whoever asked it has lost the connection."""
-        self._change(which & tasks.c.kind.in_(STUDIES), state="queued", done=0)
-        self._change(which, state="failed", error="the server stopped meanwhile; try again", question=None)
+        self._set(which & tasks.c.kind.in_(STUDIES), state="queued", done=0)
+        self._set(which, state="failed", error="the server stopped meanwhile; try again", question=None)
 
-    def _change(self, which: ColumnElement[bool], **values: Any) -> bool:
-        with self._engine.begin() as connection:
-            return connection.execute(update(tasks).where(which).values(values)).rowcount > 0
+    def _set(self, which: ColumnElement[bool], **values: Any) -> bool:
+        return self._change(update(tasks).where(which).values(values))
 
     def _stored(self, key: str, column: ColumnElement[bytes]) -> bytes:
-        with self._engine.connect() as connection:
-            stored = connection.scalar(select(column).where(tasks.c.key == key))
-        if stored is None:
-            raise _missing(key)
+        stored: bytes = found(self._value(select(column).where(tasks.c.key == key)), f"result {key}")
         return stored
 
 
 def _is_running(key: str) -> ColumnElement[bool]:
     return (tasks.c.key == key) & (tasks.c.state == "running")
-
-
-def _missing(key: str) -> NotFound:
-    return NotFound(f"there is no result {key}; it may have been deleted")
