@@ -1,19 +1,17 @@
 """The `yarnsim` command. A subcommand's module is imported only when it is used."""
 
-import os
-import sys
 from importlib import import_module
 from typing import Any, Final
 
 import click
 
 from yarnsim.cli import logs
-from yarnsim.cli.exits import EXIT_BAD_INPUT, EXIT_INTERRUPTED, EXIT_PIPE_CLOSED, OWNS_PROCESS
-from yarnsim.model.errors import InputError
+from yarnsim.cli.exits import OWNS_PROCESS, owning_the_process, without_tracebacks
 from yarnsim.model.plugins import use_plugin_file
 
 # Each is the click command NAME in the module yarnsim.cli.NAME.
 COMMANDS: Final = (
+    "init",
     "run",
     "replay",
     "why",
@@ -25,6 +23,7 @@ COMMANDS: Final = (
     "serve",
     "convert",
     "import",
+    "schema",
 )
 
 
@@ -54,18 +53,13 @@ class Commands(click.Group):
             self.add_command(_plugin_option(logs.configuring(command)), cmd_name)
         return self.commands.get(cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with without_tracebacks():  # --help and --version act here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            super().invoke(ctx)
-            sys.stdout.flush()
-        except InputError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(EXIT_BAD_INPUT)
-        except KeyboardInterrupt:
-            ctx.exit(EXIT_INTERRUPTED)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would complain
-            ctx.exit(EXIT_PIPE_CLOSED)
+        with without_tracebacks():
+            return super().invoke(ctx)
 
 
 def _print_version(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:
@@ -88,4 +82,5 @@ def cli() -> None:
 
 
 def main() -> None:
-    cli(obj=OWNS_PROCESS)
+    with owning_the_process():
+        cli(obj=OWNS_PROCESS)

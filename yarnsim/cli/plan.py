@@ -6,7 +6,7 @@ import click
 
 from yarnsim.analysis.plans import plan_loaded
 from yarnsim.cli import playing
-from yarnsim.cli.exits import exit_at_once
+from yarnsim.cli.exits import exit_at_once, interruptible
 from yarnsim.cli.options import run_options
 from yarnsim.cli.outputs import format_option
 from yarnsim.cli.text.layout import as_json
@@ -28,7 +28,7 @@ def plan(
     WORKFLOW is a workload in YAML, a Pegasus DAX or a WfFormat file.
     """
     loaded = playing.load(workflow, options)
-    with playing.interruptible():
+    with interruptible():
         made = plan_loaded(loaded, workflow, job, planner)
     click.echo(as_json(made) if output == "json" else plan_text(made))
     exit_at_once(0)

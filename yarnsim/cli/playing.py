@@ -1,7 +1,6 @@
 """Playing one run as a command does: with a progress bar, open to Ctrl-C, and with its unmet expectations."""
 
 import gc
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +11,7 @@ import click
 
 from yarnsim.analysis.playing import load_files, log
 from yarnsim.analysis.wording import describe_verdict
-from yarnsim.cli.exits import EXIT_UNMET
+from yarnsim.cli.exits import EXIT_UNMET, interruptible
 from yarnsim.cli.progress import progress_bar
 from yarnsim.cli.tables import printable
 from yarnsim.formats.loading import LoadedScenario
@@ -27,18 +26,6 @@ _QUIET_SECONDS: Final = 0.4
 def load(name: str, options: RunOptions) -> LoadedScenario:
     gc.disable()  # for good: the process ends with the run
     return load_files(name, options)
-
-
-@contextmanager
-def interruptible() -> Iterator[None]:
-    """Compiled code never looks for Ctrl-C, so let it end the process."""
-    previous = signal.getsignal(signal.SIGINT)
-    if previous is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def play(player: Player) -> None:

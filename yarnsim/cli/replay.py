@@ -6,7 +6,7 @@ import msgspec
 from yarnsim.analysis.playing import play_with_events, summarize_played
 from yarnsim.analysis.wording import describe_event
 from yarnsim.cli import playing
-from yarnsim.cli.exits import exit_at_once
+from yarnsim.cli.exits import exit_at_once, interruptible
 from yarnsim.cli.options import run_options
 from yarnsim.cli.tables import printable
 from yarnsim.cli.text.layout import as_json
@@ -37,7 +37,7 @@ def replay(script: str, options: RunOptions, output: str) -> None:
         playing.play(player)
         click.echo(as_json(summarize_played(loaded, player)))
     else:
-        with playing.interruptible():
+        with interruptible():
             player = play_with_events(loaded, _print_lines if output == "jsonl" else _print_sentences)
     exit_at_once(playing.report_unmet(loaded, player))
 

@@ -4,7 +4,7 @@ import click
 
 from yarnsim.analysis.why.asking import explain
 from yarnsim.cli import playing
-from yarnsim.cli.exits import exit_at_once
+from yarnsim.cli.exits import exit_at_once, interruptible
 from yarnsim.cli.options import run_options
 from yarnsim.cli.outputs import format_option
 from yarnsim.cli.text.layout import as_json
@@ -38,7 +38,7 @@ def why(
     neither                   the cluster: what was idle while work was pending
     """
     loaded = playing.load(workload, options)
-    with playing.interruptible():
+    with interruptible():
         answer = explain(loaded, app, at, node, propose=not no_proposals)
     click.echo(as_json(answer) if output == "json" else answer_text(answer))
     exit_at_once(0)
