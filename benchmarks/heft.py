@@ -9,14 +9,14 @@ Times are CPU time, and for yarnsim the least of three.
 import argparse
 import json
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
+
+from cpu_time import least_time
 
 PROCESSORS = 32
 PARENTS = 3
@@ -54,8 +54,7 @@ def time_saga(problem: Problem) -> str:
     return f"planner {time.process_time() - started:7.3f} s   makespan {schedule.makespan:,.0f} s"
 
 
-def write_files(problem: Problem, folder: Path) -> tuple[Path, Path]:
-    """The workflow as WfFormat, and the cluster."""
+def wfformat(problem: Problem) -> dict[str, object]:
     tasks = {
         name: {"name": name, "runtimeInSeconds": seconds, "parents": [], "files": []}
         for name, seconds in problem.seconds.items()
@@ -65,24 +64,15 @@ def write_files(problem: Problem, folder: Path) -> tuple[Path, Path]:
         tasks[child]["parents"].append(parent)
         tasks[child]["files"].append(file | {"link": "input"})
         tasks[parent]["files"].append(file | {"link": "output"})
+    return {"schemaVersion": "1.4", "workflow": {"tasks": list(tasks.values())}}
+
+
+def write_files(problem: Problem, folder: Path) -> tuple[Path, Path]:
+    """The workflow, and the cluster."""
     workflow, cluster = folder / "layered.json", folder / "cluster.yaml"
-    workflow.write_text(json.dumps({"schemaVersion": "1.4", "workflow": {"tasks": list(tasks.values())}}))
+    workflow.write_text(json.dumps(wfformat(problem)))
     cluster.write_text("".join(f"- {{resources: '1 GiB, 1 vcore', speed: {speed}}}\n" for speed in problem.speeds))
     return workflow, cluster
-
-
-def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def least_time(action: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        started = cpu_seconds()
-        action()
-        times.append(cpu_seconds() - started)
-    return min(times)
 
 
 def time_yarnsim(problem: Problem) -> str:

@@ -22,7 +22,8 @@ log = logging.getLogger("yarnsim")
 def collector_paused() -> Iterator[None]:
     """Loading and playing make many objects and little garbage, so collecting can double their time."""
     was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled:  # or it might undo the `enable` of another thread, for good
+        gc.disable()
     try:
         yield
     finally:

@@ -53,7 +53,7 @@ def knob_of(axis: Axis, config: Config) -> Knob:
 
 
 def usual_knobs(config: Config, goals: Sequence[Goal], summary: Summary) -> Iterator[Knob]:
-    """Weights and limits of the goals' queues, of those above them and of the busiest others; and the tradeoff."""
+    """Weights and limits of the goals' queues, of those above them and of the busiest others; then the general ones."""
     declared = dict(config.walk())
     busy = [queue for queue in summary.queues if queue.apps and queue.name in declared and queue.name != ROOT]
     busy.sort(key=lambda queue: -max(queue.used[kind] / (whole or 1) for kind, whole in summary.capacity.items()))
@@ -67,6 +67,9 @@ def usual_knobs(config: Config, goals: Sequence[Goal], summary: Summary) -> Iter
             yield from _queue_knobs(name, queue, config, summary, name in favoured, name in above)
     counts = {f"users.{name}.max_apps": user.max_apps for name, user in list(config.users.items())[:_BUSIEST]}
     counts |= {f"defaults.{field}": getattr(config.defaults, field) for field in ("max_apps", "max_apps_per_user")}
+    counts[f"{ROOT}.max_apps"] = config.root.max_apps
+    quotas = {f"{ROOT}.max": config.root.max, "defaults.max": config.defaults.max}
+    yield from (_quota_knob(name, quota) for name, quota in quotas.items() if quota is not None)
     yield from (_count_knob(name, count) for name, count in counts.items() if count is not None)
     yield knob_of(Axis(TRADEOFF, _TENTHS), config)
 

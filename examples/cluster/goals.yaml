@@ -1,0 +1,3 @@
+goals:
+  - queue: adhoc
+    p95_wait: 1m
