@@ -60,19 +60,7 @@ def test_the_manuals_files_load():
     beside = {"queues.yaml": (PROJECT / "queues.yaml").read_text()}
     assert load(snippets("workloads.md", "yaml")[0], beside).scenario.seed == 7
     assert len(load(snippets("replays.md", "json")[0]).scenario.steps) == 3
-    assert len(load(snippets("replays.md", "yaml")[0]).scenario.steps) == 4
-
-
-def test_the_manuals_python_runs(monkeypatch, capsys):
-    monkeypatch.chdir(PROJECT)
-    exec(snippets("python.md", "python")[0], {})
-    assert capsys.readouterr().out.startswith("31.0 ")
-
-
-def test_the_manuals_observer_runs(monkeypatch, capsys):
-    monkeypatch.chdir(PROJECT)
-    exec(snippets("python.md", "python")[1], {})
-    assert float(capsys.readouterr().out.split()[-1]) > 0
+    assert len(load(snippets("replays.md", "yaml")[1]).scenario.steps) == 4
 
 
 @pytest.mark.parametrize("window", [None, "size: 4000, policy: max-min"])

@@ -30,6 +30,17 @@ def test_percentiles_are_by_nearest_rank():
     assert percentiles([]) is None
 
 
+def test_a_run_that_outlasts_the_clock_leaves_no_app_stuck():
+    summary = summary_of(ONE_SLOT.replace("10s", "30000d").replace("20s", "30000d"))
+    assert [(problem.state, problem.examples) for problem in summary.problems] == [("unfinished", ["b"])]
+
+
+def test_a_queues_use_and_share_are_compared_in_its_dominant_type():
+    root = summary_of(ONE_SLOT.replace('cluster: {resources: "1 GiB', 'cluster: {resources: "8 GiB')).queues[0]
+    assert root.dominant_type == "vcores"
+    assert root.used["vcores"] / root.fair_share["vcores"] == pytest.approx(root.use_of_fair_share)
+
+
 def test_figures_agree_with_a_run_worked_out_by_hand():
     summary = summary_of(ONE_SLOT)
     queues = {queue.name: queue for queue in summary.queues}

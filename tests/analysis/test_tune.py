@@ -7,7 +7,7 @@ from yarnsim.analysis.tuning.knobs import Knob
 from yarnsim.analysis.tuning.rewriting import QueueFile
 from yarnsim.analysis.tuning.search import Search
 from yarnsim.analysis.tuning.tune import tune
-from yarnsim.analysis.variants import parse_axis
+from yarnsim.analysis.variants import Variants, parse_axis
 from yarnsim.formats.loading import load_scenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.model.steps import Submit
@@ -35,6 +35,13 @@ def test_it_chooses_the_settings_itself():
     result = tune(rivals(), QUICK_PAGES, trials=16, seeds=1)
     assert {"root.web.weight", "root.web.min", "root.batch.max", "tradeoff"} <= set(result.searched)
     assert (result.status, len(result.changes), result.effects.meets_goals) == ("tuned", 1, True)
+
+
+def test_it_searches_the_limits_of_root():
+    files = upload({"jobs.yaml": RIVALS, "q.yaml": "root: {max_apps: 1, queues: {web: {}, batch: {}}}"})
+    variants = Variants.of_files("jobs.yaml", files, RunOptions(queues="q.yaml"))
+    result = tune(variants, goals_of("queue: web, max_completion: 1h"), seeds=1)
+    assert "root.max_apps" in result.searched
 
 
 def test_goals_that_are_met_need_no_change():

@@ -10,6 +10,7 @@ from msgspec import Struct
 from yarnsim.analysis.lineage import by_queue
 from yarnsim.analysis.span import measured_apps, measured_totals, utilization
 from yarnsim.analysis.wording import describe_blocked
+from yarnsim.model.limits import MAX_TIME
 from yarnsim.model.states import AppState, PlanState, QueueState, TaskTotals, Verdict
 from yarnsim.model.values import MEMORY
 from yarnsim.simulation import inspection
@@ -128,7 +129,7 @@ def summarize(
         tasks=inspection.task_totals(sim),
         plans=plan_states(sim),
         windows=inspection.window_counts(sim),
-        problems=_problems(sim, apps, settled),
+        problems=_problems(sim, apps, settled and sim.now < MAX_TIME),
         assumptions=tuple(assumptions),
         unmet=[verdict for verdict in verdicts if not verdict.passed],
     )

@@ -17,6 +17,7 @@ from yarnsim.analysis.wording import describe_blocked
 from yarnsim.formats.units import format_duration
 from yarnsim.model.errors import InputError, did_you_mean
 from yarnsim.model.explanations import Cause, Kill, Wait
+from yarnsim.model.limits import MAX_TIME
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.states import AppState
 from yarnsim.model.steps import Advance, Run, Step, Submit
@@ -101,7 +102,8 @@ def _explain(scenario: Scenario, position: int, at: int | None, origins: Origins
         changes = list(remedies(moment)) if moment and propose else []
 
     changes = sparing_masters(app.name, life.kills) + changes
-    outlook = _outlook(scenario, app, last, is_held=last is not None or _cause_at(life.waits, end, end) is not None)
+    is_held = end < MAX_TIME and (last is not None or _cause_at(life.waits, end, end) is not None)
+    outlook = _outlook(scenario, app, last, is_held)
     preempts = moment if moment is not None and preemption.could_help(moment) else None
     return AppAnswer(
         app=app.name,
