@@ -79,6 +79,8 @@ def measure(feature: Feature, folders: dict[float, Path]) -> tuple[list[str], fl
         if way == feature.through_library and ONLY_AS_COMMAND & feature.options.keys():
             cells += [""] * len(SIZES)
             continue
+        with contextlib.chdir(folders[SMALL]):
+            way()  # so that no import is counted against the library
         times = {}
         for size, folder in folders.items():
             with contextlib.chdir(folder):

@@ -1,6 +1,10 @@
+from importlib.resources import files
+
 import msgspec
 import pytest
+from msgspec.structs import replace
 
+import yarnsim
 from support.contests import QUEUES, goals_of, rivals
 from support.inputs import refusal
 from yarnsim.analysis.changes import Difference
@@ -32,6 +36,20 @@ def test_nothing_differs_from_itself():
     result = compared({})
     assert (result.differences, result.slowed, result.sped_up) == ([], 0, 0)
     assert {each.verdict for each in result.queues} == {"same"}
+
+
+def test_an_app_that_starts_at_last_is_a_gain_even_if_it_never_finishes():
+    case = files("yarnsim.examples") / "casebook" / "threshold-of-one"
+    sides = (yarnsim.load(case / "scenario.yaml", queues=case / name) for name in ("queues.yaml", "fixed.yaml"))
+    starved = queue(compare(*(side.scenario for side in sides)), "root.b")
+    assert (starved.verdict, starved.reasons) == ("gains", ["apps that never start 1 → 0"])
+
+
+def test_a_queue_with_apps_on_one_side_only_is_not_the_same():
+    a = rivals().scenario({})
+    moved = (replace(step, queue="new") if getattr(step, "queue", "").endswith("web") else step for step in a.steps)
+    result = compare(a, replace(a, steps=tuple(moved)))
+    assert [queue(result, name).verdict for name in ("root.web", "root.new")] == ["only A", "only B"]
 
 
 def test_a_smaller_cluster():

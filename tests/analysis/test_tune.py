@@ -44,6 +44,11 @@ def test_it_searches_the_limits_of_root():
     assert "root.max_apps" in result.searched
 
 
+def test_the_search_ends_when_every_change_has_been_tried():
+    search = Search([Knob("weight", ("0.5",), ("2",))], lambda changes: [1.0] * len(changes))
+    assert (search.run(10**9, seed=0), len(search.misses)) == ((0,), 3)
+
+
 def test_goals_that_are_met_need_no_change():
     result = tune(rivals(), goals_of("queue: web, max_completion: 1h"), seeds=1)
     assert (result.status, result.changes, len(result.trials)) == ("already_met", [], 1)

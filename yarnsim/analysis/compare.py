@@ -35,6 +35,7 @@ class QueueFigures(Struct, frozen=True, kw_only=True):
     completion_s: Percentiles | None
     preempted: int
     preempted_work_s: float  # how long the preempted containers had run
+    unstarted: int = 0  # those of the unfinished that never got a container
 
 
 class QueueChange(Struct, frozen=True, kw_only=True):
@@ -162,6 +163,7 @@ def _figures(fates: list[Fate]) -> QueueFigures:
     return QueueFigures(
         apps=len(fates),
         unfinished=sum(fate.completion is None for fate in fates),
+        unstarted=sum(fate.wait is None for fate in fates),
         wait_s=percentiles([fate.wait for fate in fates if fate.wait is not None]),
         completion_s=percentiles([fate.completion for fate in fates if fate.completion is not None]),
         preempted=sum(fate.preempted for fate in fates),
@@ -175,6 +177,9 @@ def _notable(
     """Each change that is beyond chance, and whether it is for the better."""
     if a.unfinished != b.unfinished:  # the times are then of different apps
         yield b.unfinished < a.unfinished, f"unfinished apps {a.unfinished:,} → {b.unfinished:,}"
+        return
+    if a.unstarted != b.unstarted:
+        yield b.unstarted < a.unstarted, f"apps that never start {a.unstarted:,} → {b.unstarted:,}"
         return
     first, second, third = _times(a), _times(b), _times(chance)
     for name, old in first.items():

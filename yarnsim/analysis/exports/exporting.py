@@ -8,7 +8,7 @@ from typing import Final
 from yarnsim.analysis.exports.apps import RUNTIME_HEADER, app_header, app_row, runtime_rows
 from yarnsim.analysis.exports.containers import ContainerRows, container_header
 from yarnsim.analysis.exports.queues import QueueRows, queue_header, sample_times
-from yarnsim.analysis.exports.sheets import WriteRows, sheets
+from yarnsim.analysis.exports.sheets import Sheet, sheets
 from yarnsim.analysis.samples import horizon
 from yarnsim.analysis.span import measured_positions
 from yarnsim.formats.loading import LoadedScenario
@@ -21,7 +21,7 @@ _SLS_FORMATS: Final = ("sls", "synth", "rumen")
 
 
 class Export:
-    def __init__(self, loaded: LoadedScenario, sheets: dict[str, WriteRows]) -> None:
+    def __init__(self, loaded: LoadedScenario, sheets: dict[str, Sheet]) -> None:
         self._sheets = sheets
         self._containers = ContainerRows(sheets["containers.csv"])
         self._events = EventBuffer(self._containers.hear)
@@ -33,16 +33,16 @@ class Export:
         player, sim, queues = self.player, self.player.simulation, QueueRows()
         for time in sample_times(horizon(player.scenario), interval):
             player.play_until(time)
-            self._sheets["queues.csv"](queues.at(player.now, inspection.queue_states(sim)))
+            self._sheets["queues.csv"].add_rows(queues.at(player.now, inspection.queue_states(sim)))
             between()
             if player.done:
                 break
         self._events.flush()
         self._containers.close()
         apps, measured = inspection.app_states(sim), measured_positions(sim)
-        self._sheets["apps.csv"](app_row(app, position in measured) for position, app in enumerate(apps))
+        self._sheets["apps.csv"].add_rows(app_row(app, position in measured) for position, app in enumerate(apps))
         if "jobruntime.csv" in self._sheets:
-            self._sheets["jobruntime.csv"](runtime_rows(apps))
+            self._sheets["jobruntime.csv"].add_rows(runtime_rows(apps))
 
 
 @contextmanager
@@ -58,5 +58,5 @@ def exporting(loaded: LoadedScenario, folder: str, source: str) -> Iterator[Expo
         headers["jobruntime.csv"] = list(RUNTIME_HEADER)
     for name in headers:
         refuse_to_replace(Path(folder, name), source)
-    with sheets(folder, headers) as writers:
-        yield Export(loaded, writers)
+    with sheets(folder, headers) as opened:
+        yield Export(loaded, opened)

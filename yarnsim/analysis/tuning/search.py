@@ -5,6 +5,7 @@ many run at once or on which finishes first.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from math import prod
 from typing import Final
 
 import optuna
@@ -80,8 +81,8 @@ class Search:
             study.enqueue_trial(self._parameters(change))
             trial = study.ask()
             study.tell(trial, self._cost(self._suggest(trial)))
-        fruitless = 0
-        while trials > 0 and fruitless < _PATIENCE:
+        fruitless, possible = 0, prod(len(knob.below) + 1 + len(knob.above) for knob in self.knobs)
+        while trials > 0 and fruitless < _PATIENCE and len(self.misses) < possible:
             best = self._best()
             batch = [study.ask() for _ in range(min(_BATCH, trials))]
             changes = [self._suggest(trial) for trial in batch]
