@@ -11,6 +11,7 @@ from yarnsim.model.limits import MAX_UPLOAD_BYTES
 from yarnsim_web import pages, resource_manager
 from yarnsim_web.access import is_loopback, protect
 from yarnsim_web.api.areas import AREAS
+from yarnsim_web.assets import serve_assets
 from yarnsim_web.errors import handle_errors
 from yarnsim_web.workspace import EXTENSION, Workspace
 
@@ -26,11 +27,12 @@ class _Key(BaseConverter):
 
 
 def create_app(workspace: Workspace, token: str | None = None) -> Flask:
-    app = Flask(__name__)
+    app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_UPLOAD_BYTES)
     app.extensions[EXTENSION] = workspace
     app.url_map.converters |= {"int": _Id, "key": _Key}
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    serve_assets(app)
     protect(app, token)
     handle_errors(app)
     app.after_request(_compress)

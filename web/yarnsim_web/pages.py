@@ -1,12 +1,10 @@
 """The pages. Each is a frame that its script in static/js/pages fills from the API."""
 
-from importlib.metadata import version
 from typing import Any, Final
 
-from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from yarnsim.analysis.figures.plotly_script import plotly_script
 from yarnsim.formats.readers import READERS
 from yarnsim.model.limits import MAX_UPLOAD_BYTES
 from yarnsim.model.plugins import BUILT_IN
@@ -18,14 +16,7 @@ from yarnsim_web.workspace import workspace
 
 blueprint: Final = Blueprint("pages", __name__)
 
-_PLOTLY_VERSION: Final = version("plotly")
 _OFFERED_RUNS: Final = 30
-_YEAR_SECONDS: Final = 365 * 86_400
-
-
-@blueprint.app_context_processor
-def _for_every_page() -> dict[str, Any]:
-    return {"plotly_url": url_for("pages.plotly", v=_PLOTLY_VERSION)}
 
 
 @blueprint.get("/cluster")  # a ResourceManager's front page, which clients fetch to see whether it is active
@@ -89,11 +80,6 @@ def replay(key: str) -> str:
 @blueprint.get("/api")
 def api() -> str:
     return render_template("api.html", areas=AREAS)
-
-
-@blueprint.get("/plotly.js")
-def plotly() -> Response:
-    return send_file(plotly_script(), max_age=_YEAR_SECONDS)  # its URL has its version
 
 
 def _workloads() -> dict[str, Any]:

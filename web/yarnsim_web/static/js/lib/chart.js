@@ -1,4 +1,4 @@
-// A Plotly figure from the server, in the page's theme. Plotly is large, so it loads after the page has been drawn.
+// A Plotly figure from the server, in the page's theme.
 import { oneAtATime } from "./api.js";
 import { Component, html } from "./dom.js";
 
@@ -6,15 +6,12 @@ const OPTIONS = { displayModeBar: false, showTips: false };
 // After drawing, a chart rests for several times as long, so that a heavy one leaves the page responsive.
 const REST = 5;
 const LONGEST_REST_MS = 1000;
-let plotly;
 
-function loadPlotly() {
-  return (plotly ??= new Promise((resolve, onerror) => {
-    const onload = () => resolve(window.Plotly);
-    const script = Object.assign(document.createElement("script"), { src: document.body.dataset.plotly, onload, onerror });
-    requestAnimationFrame(() => document.head.append(script));
-  }));
-}
+const plotlyHasLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+let lastTurn = plotlyHasLoaded;
+
+/** One chart at a time, each in a task of its own, so that a click waits for one at most. */
+const takeTurn = () => (lastTurn = lastTurn.then(() => new Promise((resume) => setTimeout(resume))));
 
 /** Time axes hold virtual milliseconds as dates. */
 export const toAxis = (t) => new Date(t).toISOString().slice(0, 23).replace("T", " ");
@@ -41,7 +38,7 @@ export class Chart extends Component {
   }
 
   plot = oneAtATime(async () => {
-    const Plotly = await loadPlotly();
+    await takeTurn();
     const began = performance.now();
     const [element, { figure }] = [this.base, this.props];
     if (!element?.isConnected || !figure) return;

@@ -2,7 +2,9 @@
 import { html } from "./dom.js";
 import { ratio } from "./format.js";
 
-export const Icon = ({ name }) => html`<svg class="icon" aria-hidden="true"><use href="/static/icons.svg#${name}" /></svg>`;
+const ICONS = new URL("../../icons.svg", import.meta.url).pathname;
+
+export const Icon = ({ name }) => html`<svg class="icon" aria-hidden="true"><use href="${ICONS}#${name}" /></svg>`;
 
 export const IconButton = ({ icon, label, ...rest }) =>
   html`<button class="quiet square" aria-label=${label} title=${label} ...${rest}><${Icon} name=${icon} /></button>`;
