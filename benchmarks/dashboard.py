@@ -1,16 +1,9 @@
-"""Times the dashboard on two of the shapes that `oracle/shapes.py SHAPES` writes.
+"""Times the dashboard on the shapes that `oracle/shapes.py SHAPES` writes. It needs the compiled build and Chromium."""
 
-    python benchmarks/dashboard.py SHAPES [recording] [viewers] [opening]
-
-It needs the compiled build, and Chromium on PATH.
-"""
-
+import argparse
 import gc
-import os
 import re
-import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -20,8 +13,10 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
 
+from dashboard_tour import Tour, seconds_until
+from measuring import REPEATS, YARNSIM, files_of
 from msgspec import json
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from yarnsim.analysis.playing import collector_paused, load_files
 from yarnsim.analysis.samples import horizon, play_sampled
@@ -30,10 +25,11 @@ from yarnsim.runner.saving import save_run
 from yarnsim.simulation.player import Player
 from yarnsim.store.store import Store
 
-YARNSIM = [sys.executable, "-c", "from yarnsim.cli.main import main; main()"]
+DATABASE = "bench.db"
 VIEWERS = 20
 SECONDS = 20
 POLL_SECONDS = 0.4  # as in the page
+CHROMIUM = "chromium --headless --no-sandbox --disable-gpu --disable-background-networking --disable-component-update"
 # How late a 10 ms timer fires is how long a click would have waited.
 WATCH_DELAYS = """() => {
   window.delays = [];
@@ -42,30 +38,31 @@ WATCH_DELAYS = """() => {
 }"""
 
 
-def files_of(shape: Path) -> tuple[str, str, str]:
-    script, queues, site = (str(shape / name) for name in ("script.jsonl", "fair-scheduler.xml", "yarn-site.xml"))
-    return script, queues, site
-
-
-def arguments(shape: Path) -> list[str]:
-    script, queues, site = files_of(shape)
-    return [script, "--queues", queues, "--site", site]
-
-
 @contextmanager
-def serving(folder: Path, *options: str) -> Iterator[str]:
-    command = [*YARNSIM, "serve", "--port", "0", "--db", "bench.db", *options]
+def serving(folder: Path, *options: object) -> Iterator[str]:
+    command = [YARNSIM, "serve", "--port", "0", "--db", DATABASE, *options]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield re.findall(r"http://([^/]+)", server.stdout.readline())[0]
+            yield re.findall(r"http://[^/]+", server.stdout.readline())[0]
         finally:
             server.terminate()
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+def chromium(folder: Path) -> Iterator[Page]:
+    """With an ordinary profile. Playwright's own is a private window, which keeps no compiled scripts."""
+    profile = Path(tempfile.mkdtemp(dir=folder))
+    command = [*CHROMIUM.split(), "--remote-debugging-port=0", f"--user-data-dir={profile}", "about:blank"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as browser, sync_playwright() as playwright:
+        try:
+            address = next(found[0] for line in browser.stderr if (found := re.search(r"ws://\S+", line)))
+            page = playwright.chromium.connect_over_cdp(address).contexts[0].new_page()
+            page.set_viewport_size({"width": 1440, "height": 900})
+            page.wait_for_timeout(2000)  # for the browser's own start
+            yield page
+        finally:
+            browser.terminate()
+            browser.communicate()
 
 
 def cpu_seconds(play: Callable[[Player], object], player: Player) -> float:
@@ -76,24 +73,24 @@ def cpu_seconds(play: Callable[[Player], object], player: Player) -> float:
         return time.process_time() - start
 
 
-def recording(shapes: Path, folder: Path) -> None:
-    script, queues, site = files_of(shapes / "production")
-    scenario, database = load_files(script, RunOptions(queues=queues, site=site)).scenario, str(folder / "bench.db")
+def recording(shape: Path, folder: Path) -> None:
+    script, _, queues, _, site = map(str, files_of(shape))
+    scenario, database = load_files(script, RunOptions(queues=queues, site=site)).scenario, str(folder / DATABASE)
     Store(database).disconnect()
     ways: dict[str, Callable[[Player], object]] = {
         "played": Player.play,
         "sampled": lambda player: list(play_sampled(player, horizon(scenario))),
         "sampled, summed up and saved": lambda player: save_run(scenario, player, "", database),
     }
-    rounds = [[cpu_seconds(way, Player(scenario)) for way in ways.values()] for _ in range(5)]
+    rounds = [[cpu_seconds(way, Player(scenario)) for way in ways.values()] for _ in range(REPEATS)]
     least = [min(times) for times in zip(*rounds, strict=True)]
     for name, seconds in zip(ways, least, strict=True):
-        print(f"production, {name}: {seconds:.2f} s of CPU ({seconds / least[0] - 1:+.0%})")
+        print(f"{name}: {seconds:.2f} s of CPU ({seconds / least[0] - 1:+.0%})")
 
 
-def watch(address: str, number: int) -> list[float]:
+def watch(url: str, number: int) -> list[float]:
     """What the page fetches for each update. Returns how long each whole update took."""
-    connection, cursor, revision, times = HTTPConnection(address), 0, 0, []
+    connection, cursor, revision, times = HTTPConnection(url.removeprefix("http://")), 0, 0, []
 
     def get(path: str) -> bytes:
         connection.request("GET", f"/api/runs/1{path}")
@@ -105,7 +102,7 @@ def watch(address: str, number: int) -> list[float]:
     end = time.monotonic() + SECONDS
     while (start := time.monotonic()) < end:
         run = json.decode(get(""))
-        cursor = json.decode(get(f"/charts?since={cursor}"), type=dict[str, object])["cursor"]
+        cursor = json.decode(get(f"/charts?since={cursor}"))["cursor"]
         if run["revision"] != revision:
             revision = run["revision"]
             get("/queues")
@@ -114,42 +111,54 @@ def watch(address: str, number: int) -> list[float]:
     return times[1:]  # the first is the opening of the page
 
 
-def viewers(shapes: Path, folder: Path) -> None:
-    with serving(folder, *arguments(shapes / "production")) as address, chromium() as browser:
-        page = browser.new_page()
-        page.goto(f"http://{address}")
-        page.request.patch(f"http://{address}/api/runs/1", data={"speed": 10})
-        page.wait_for_selector("#shares .legendtext")
+def spread(milliseconds: list[float]) -> str:
+    p95 = quantiles(milliseconds, n=20)[-1]
+    return f"median {max(median(milliseconds), 0):.0f} ms, p95 {p95:.0f} ms, at worst {max(milliseconds):.0f} ms"
+
+
+def viewers(shape: Path, folder: Path) -> None:
+    with serving(folder, *files_of(shape)) as url, chromium(folder) as page:
+        seconds_until(page, url, "#utilization .trace")
+        page.request.patch(f"{url}/api/runs/1", data={"speed": 10})
         page.evaluate(WATCH_DELAYS)
         with ThreadPoolExecutor(VIEWERS) as pool:
-            times = [each for own in pool.map(watch, [address] * VIEWERS, range(VIEWERS)) for each in own]
-        delays = page.evaluate("delays")
-    p95 = quantiles(times, n=20)[-1]
-    print(f"production at 10×, {VIEWERS} viewers: updates take {median(times) * 1000:.0f} ms, p95 {p95 * 1000:.0f} ms")
-    print(
-        f"a page among them answers within {quantiles(delays, n=20)[-1]:.0f} ms at p95, {max(delays):.0f} ms at worst"
-    )
+            times = [1000 * each for own in pool.map(watch, [url] * VIEWERS, range(VIEWERS)) for each in own]
+        print(f"an update, for each of {VIEWERS} viewers at 10×: {spread(times)}")
+        print(f"the wait of a click, in a page beside them: {spread(page.evaluate('delays'))}")
 
 
-def opening(shapes: Path, folder: Path) -> None:
-    command = [*YARNSIM, "run", *arguments(shapes / "small"), "--save"]
-    subprocess.run(command, cwd=folder, env=os.environ | {"YARNSIM_DB": "bench.db"}, check=True, capture_output=True)
-    with serving(folder) as address, chromium() as browser:
-        page = browser.new_page()
-        page.goto(f"http://{address}/api")
-        for visit in ("the first visit", "a later visit"):
-            page.goto(f"http://{address}/runs/1", wait_until="commit")
-            tree, charts = (
-                page.wait_for_selector(selector).evaluate("performance.now()") / 1000
-                for selector in ("[data-queue]", "#utilization .legendtext")
-            )
-            print(f"small, a finished day, on {visit}: the tree after {tree:.2f} s, the charts after {charts:.2f} s")
+def opening(shape: Path, folder: Path) -> None:
+    command = [YARNSIM, "run", *files_of(shape), "--save"]
+    subprocess.run(["env", f"YARNSIM_DB={DATABASE}", *command], cwd=folder, check=True, capture_output=True)
+    visits = []
+    for _ in range(REPEATS):
+        with serving(folder) as url, chromium(folder) as page:
+            visits.append([seconds_until(page, f"{url}/runs/1", "#utilization .trace") for _ in range(2)])
+    for name, times in zip(("the first visit", "the next"), zip(*visits, strict=True), strict=True):
+        print(f"{name}, until tree and charts are drawn: median {median(times):.2f} s, at worst {max(times):.2f} s")
 
+
+def tour(shape: Path, folder: Path) -> None:
+    with serving(folder) as url, chromium(folder) as page:
+        Tour(url, shape, page).take()
+
+
+MEASURES = {
+    recording: ["production"],
+    viewers: ["production"],
+    opening: ["small", "facebook-2009"],
+    tour: ["long-tasks", "production", "huge"],
+}
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    for measure in (recording, viewers, opening):
-        if measure.__name__ in sys.argv[2:] or len(sys.argv) == 2:
+    by_name = {measure.__name__: measure for measure in MEASURES}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", type=Path)
+    parser.add_argument("measures", nargs="*", help=f"of {', '.join(by_name)}; by default, all")
+    parser.add_argument("--on", nargs="+", metavar="SHAPE", help="in place of each measure's usual shapes")
+    given = parser.parse_args()
+    for name in given.measures or by_name:
+        for shape in given.on or MEASURES[by_name[name]]:
+            print(f"\n{name}, on {shape}", flush=True)
             with tempfile.TemporaryDirectory() as scratch:
-                measure(Path(sys.argv[1]).resolve(), Path(scratch))
+                by_name[name](given.shapes.resolve() / shape, Path(scratch))
