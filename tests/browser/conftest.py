@@ -9,9 +9,6 @@ from support.serving import PATIENCE, REPOSITORY, Server
 
 expect.set_options(timeout=PATIENCE * 1000 // 2)
 
-# A refusal that a test provokes is shown in the page, and Chromium also logs its status.
-PROVOKED = ("status of 400", "status of 409")
-
 
 @pytest.fixture(scope="session")
 def browser():
@@ -46,7 +43,7 @@ def server(_shared_server):
 @pytest.fixture(scope="session")
 def _shared_tab(browser):
     """A fresh tab for each test would have to fetch and compile Plotly again."""
-    with browser.new_context(reduced_motion="reduce") as context:
+    with browser.new_context() as context:
         context.set_default_timeout(PATIENCE * 1000 // 2)
         problems, hosts = [], set()
         context.on("console", lambda message: message.type == "error" and problems.append(message.text))
@@ -66,10 +63,12 @@ def page(_shared_tab, server, request):
     yield page
     page.goto(f"{server.url}/api")
     page.evaluate("() => [localStorage, sessionStorage].forEach((storage) => storage.clear())")
-    allowed = PROVOKED if request.node.get_closest_marker("provokes_refusals") else ()
+    allowed = [f"status of {status}" for marker in request.node.iter_markers("provokes") for status in marker.args]
     assert [problem for problem in problems if not any(words in problem for words in allowed)] == []
     assert hosts == {"127.0.0.1"}
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "provokes_refusals: the server is meant to refuse something")
+    config.addinivalue_line(
+        "markers", "provokes(status): the server is meant to answer with it, and Chromium logs that"
+    )

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from support.serving import eventually
@@ -23,6 +24,7 @@ STEPS = [
 SCRIPT = json.dumps(STEPS)
 
 
+@pytest.mark.provokes(400)
 def test_names_stay_text_and_nothing_overflows_a_phone(page, server):
     (server.folder / "queues.yaml").write_text(QUEUES)
     run = server.finish(SCRIPT, QUEUES, name=IMAGE)
@@ -46,6 +48,7 @@ def test_names_stay_text_and_nothing_overflows_a_phone(page, server):
         ("/queues", ".outline"),
         ("/runs", "#runs"),
         ("/runs/new", "#source"),
+        (f"{run}/app?name=no{IMAGE}", "[role=alert]:visible"),
     ):
         page.goto(server.url + address)
         expect(page.locator(place)).to_contain_text(IMAGE)

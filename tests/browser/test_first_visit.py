@@ -6,12 +6,14 @@ from statistics import mean
 
 from playwright.sync_api import expect
 
+from support.pages import legend
 from support.serving import REPOSITORY, Server, eventually
 
 
 def memory_use(page):
     """The points of the utilization chart, as (time, percent)."""
-    return page.evaluate("() => (trace => trace.x.map((x, i) => [x, trace.y[i]]))(utilization.data[0])")
+    expect(page.locator("#utilization .trace").first).to_be_attached()
+    return page.locator("#utilization .chart").evaluate("({data: [{x, y}]}) => x.map((t, at) => [t, y[at]])")
 
 
 def test_the_demo_plays_and_answers_to_the_slider_and_to_an_edited_weight(page, tmp_path):
@@ -20,8 +22,8 @@ def test_the_demo_plays_and_answers_to_the_slider_and_to_an_edited_weight(page, 
         page.goto(server.url)
         used = page.locator('[data-queue="root.prod.etl"] [data-field=used]')
         expect(used).not_to_have_text(used.inner_text())
-        expect(page.locator("#shares .legendtext").first).to_have_text("analytics.adhoc")
-        expect(page.locator("#utilization .legendtext")).to_have_text(["memory", "vcores"])
+        expect(legend(page, "#shares").first).to_have_text("analytics.adhoc")
+        expect(legend(page, "#utilization")).to_have_text(["memory", "vcores"])
         drawn = memory_use(page)
         eventually(lambda: memory_use(page)[-1][0] > drawn[-1][0])
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
+from support.pages import button, downloaded, legend
 from support.serving import BUSY, QUEUES, eventually
 from yarnsim.store.store import Store
 from yarnsim.store.tables import scenarios
@@ -26,21 +27,27 @@ jobs:
 """
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
 def test_starvation_and_preemption_are_marked_and_the_past_can_be_visited_and_forked(page, server):
     path = server.start(LATE, STARVING, speed=300)
     server.pause_after(path, 120_000)
     page.goto(server.url + path)
     row = page.locator('[data-queue="root.b"]')
     expect(row.locator("[data-field=used]")).to_contain_text("16 GiB")
-    expect(page.locator("#utilization .legendtext").last).to_have_text("preemptions")
+    expect(legend(page, "#utilization").last).to_have_text("preemptions")
 
-    now = server.get(path)["now"]
+    chips = (row.locator(".chip"), legend(page, "#shares").nth(1).locator(".chip"))
+    [colour] = {chip.evaluate("(chip) => getComputedStyle(chip).backgroundColor") for chip in chips}
+    bands = page.locator("#shares .js-fill")
+    expect(bands.last).to_have_css("fill", colour)
+    legend(page, "#shares").first.click()
+    expect(bands).to_have_count(1)
+
+    now, shown = server.get(path)["now"], page.locator("#clock").inner_text()
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_contain_text("Step one heartbeat")
+    page.keyboard.press("Escape")
     page.keyboard.press(".")
-    expect(page.locator("#clock")).not_to_have_text(page.locator("#clock").inner_text())
+    expect(page.locator("#clock")).not_to_have_text(shown)
     assert 0 < server.get(path)["now"] - now <= 1000
 
     page.get_by_label("Time", exact=True).fill("30000")
@@ -54,12 +61,10 @@ def test_starvation_and_preemption_are_marked_and_the_past_can_be_visited_and_fo
     expect(page.get_by_role("heading", level=1)).to_have_text("Fork of work.yaml")
     expect(page.locator("#clock")).to_have_text("00:00:30.000")
     expect(page.get_by_label("Tradeoff")).to_be_enabled()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Script").click()
-    assert download.value.path().read_text().endswith('{"op":"run","until":30000}\n')
+    assert downloaded(page, page.get_by_role("link", name="Script")).endswith('{"op":"run","until":30000}\n')
 
 
-@pytest.mark.provokes_refusals
+@pytest.mark.provokes(400)
 def test_a_job_is_submitted_and_nodes_are_added_drained_and_killed(page, server):
     path = server.start(BUSY.replace("10s", "1h"), speed=300)
     server.pause_after(path, 2000)
@@ -110,7 +115,7 @@ def test_a_thousand_queues_are_folded_and_searched(page, server):
     page.get_by_label("Find a queue").fill("org24.team38")
     expect(rows.locator(".label")).to_have_text(["root", "org24", "team38"])
     button(page, "team38").click()
-    expect(page.locator("#shares .legendtext")).to_have_text(["used", "demand", "fair share"])
+    expect(legend(page, "#shares")).to_have_text(["used", "demand", "fair share"])
 
 
 def test_a_run_that_crashes_shows_its_error(page, server):

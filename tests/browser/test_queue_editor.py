@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from support.pages import button, legend, upload
 from support.serving import QUEUES, SHORT
 
 
@@ -17,10 +18,6 @@ def editor(page, server, file):
     return page.locator(".CodeMirror")
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
 def set_weight(page, weight):
     page.get_by_label("Weight").fill(weight)
     page.keyboard.press("Enter")
@@ -29,7 +26,7 @@ def set_weight(page, weight):
 
 def test_forms_and_text_keep_in_step_and_problems_appear_at_their_lines(page, editor):
     set_weight(page, "3")
-    expect(page.locator('[data-queue="root.a"]')).to_contain_text("75%")
+    expect(page.locator('[data-queue="root.a"]')).to_contain_text("50% 75%")
 
     editor.click()
     page.keyboard.press("Control+End")
@@ -52,7 +49,7 @@ def test_forms_and_text_keep_in_step_and_problems_appear_at_their_lines(page, ed
     expect(page.locator("#settings h2")).to_have_text("root.b.new")
 
 
-@pytest.mark.provokes_refusals
+@pytest.mark.provokes(409)
 def test_a_conflict_loses_nobodys_edit_and_a_version_is_restored(page, editor, file):
     set_weight(page, "3")
     file.write_text(f"{QUEUES}# theirs\n")
@@ -73,9 +70,9 @@ def test_a_conflict_loses_nobodys_edit_and_a_version_is_restored(page, editor, f
 
 
 def test_hadoops_file_is_imported_and_exported(page, editor):
-    xml = b'<allocations><queue name="sales"><weight>7</weight></queue></allocations>'
+    xml = '<allocations><queue name="sales"><weight>7</weight></queue></allocations>'
     button(page, "Import XML").click()
-    page.get_by_label("fair-scheduler.xml").set_input_files({"name": "f.xml", "mimeType": "text/xml", "buffer": xml})
+    page.get_by_label("fair-scheduler.xml").set_input_files(upload("f.xml", xml))
     button(page, "Import").click()
     expect(page.locator('[data-queue="root.sales"]')).to_be_visible()
     with page.expect_download(lambda download: download.suggested_filename == "fair-scheduler.xml") as download:
@@ -86,9 +83,8 @@ def test_hadoops_file_is_imported_and_exported(page, editor):
 def test_the_edit_is_compared_with_the_saved_file(page, editor):
     set_weight(page, "9")
     button(page, "Compare…").click()
-    workload = {"name": "w.yaml", "mimeType": "text/yaml", "buffer": SHORT.encode()}
-    page.get_by_label("Or on a file of mine").set_input_files(workload)
+    page.get_by_label("Or on a file of mine").set_input_files(upload("w.yaml", SHORT))
     button(page, "Run both").click()
     expect(page.locator("#findings")).to_contain_text("root.a gains")
     expect(page.locator("tr", has_text="root.a.weight").locator("td")).to_have_text(["root.a.weight", "1", "9"])
-    expect(page.locator("#side-B .legendtext")).to_have_text(["a", "b"])
+    expect(legend(page, "#side-B")).to_have_text(["a", "b"])

@@ -3,18 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from support.pages import button, downloaded, upload
 from support.serving import SHORT
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def upload(name, text):
-    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-
-
-@pytest.mark.provokes_refusals
+@pytest.mark.provokes(400)
 def test_an_upload_runs_once_its_mistake_is_mended(page, server):
     page.goto(f"{server.url}/runs/new")
     page.locator("[name=workload]").set_input_files(upload("w.yaml", SHORT.replace("10s", "ten")))
@@ -27,6 +20,9 @@ def test_an_upload_runs_once_its_mistake_is_mended(page, server):
     expect(page.locator("#by-queue .label")).to_have_text(["root", "a", "b"])
     button(page, "Explain it").click()
     expect(page.locator("#idle")).to_contain_text("memory")
+    button(page, "Apps").click()
+    rows = downloaded(page, page.get_by_role("link", name="CSV")).splitlines()
+    assert [row.split(",")[:4:3] for row in rows] == [["app", "state"], ["left", "finished"], ["right", "finished"]]
 
 
 def test_runs_from_the_casebook_are_listed_compared_renamed_cancelled_and_deleted(page, server):
@@ -50,6 +46,7 @@ def test_runs_from_the_casebook_are_listed_compared_renamed_cancelled_and_delete
     expect(page.locator("tr", has_text="preemption_utilization_threshold")).to_contain_text("0.8")
 
     page.go_back()
+    assert "steps:" in downloaded(page, page.get_by_label("Export as a script").nth(1))
     row.get_by_role("button", name="Delete").click()
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(page.locator("#runs tbody tr")).to_have_count(2)
@@ -67,7 +64,7 @@ def test_a_point_of_the_frontier_opens_its_run(page, server):
     expect(page.get_by_role("heading", level=1)).to_have_text("four-types, tradeoff 0")
 
 
-@pytest.mark.provokes_refusals
+@pytest.mark.provokes(400)
 def test_an_uploaded_script_shows_each_walk_and_its_unmet_expectation(page, server):
     script = """\
 - {op: add_node, node: n1, resources: "4 GiB, 4 vcores"}
@@ -96,3 +93,10 @@ def test_an_uploaded_script_shows_each_walk_and_its_unmet_expectation(page, serv
     expect(page.locator(".walk tr", has_text="outpacked")).to_contain_text("root.a fills the node better")
     page.keyboard.press("]")
     expect(page.locator("#happened .banner.error")).to_contain_text("containers: 0")
+
+    page.get_by_role("link", name="Edit").click()
+    expect(page.locator("#script-name")).to_have_text("t.yaml")
+    button(page, "Delete t.yaml").click()
+    button(page, "Delete").click()
+    expect(page.get_by_role("link", name="t.yaml")).to_have_count(0)
+    assert "t.yaml" not in [script["name"] for script in server.get("/scripts")]

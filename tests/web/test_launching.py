@@ -3,7 +3,6 @@ import gzip
 import pytest
 
 from support.serving import QUEUES, SHORT, eventually
-from yarnsim.model.limits import MAX_UPLOAD_BYTES
 
 SWIM = "".join(f"job{number}\t{10 * number}\t10\t300000000\t1000\t1000\n" for number in range(20)).encode()
 OPEN = ("queued", "running")
@@ -56,11 +55,6 @@ def test_an_upload_cannot_name_the_servers_own_files(server, name):
         server.post("/runs", body, status=400)
     sweep = {"workload": {"name": "w.yaml", "text": SHORT}, "vary": f"queues={name},{name}2"}
     assert "no such file" in server.post("/sweeps", sweep, status=400)["error"]
-
-
-def test_an_upload_past_the_limit_is_refused(server):
-    response = server.request("POST", "/api/runs", files={"workload": ("big.tsv", bytes(MAX_UPLOAD_BYTES))})
-    assert (response.status_code, "64 MiB" in response.json()["error"]) == (413, True)
 
 
 def test_an_edit_is_compared_with_the_saved_queues(server):

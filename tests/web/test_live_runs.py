@@ -48,6 +48,7 @@ def test_a_run_that_draws_at_random_replays_exactly(server):
     run = server.get(path := server.finish(FLAKY))
     assert run["containers"] > 200
     assert replayed(server, path) == (run["now"], run["digest"])
+    assert replayed(server, path, t=20_000)[0] == 20_000
 
 
 def test_the_past_is_shown_as_it_was(server):

@@ -29,5 +29,7 @@ def serve_assets(app: Flask) -> None:
 def _modules_of(script: str) -> frozenset[str]:
     """A script and all that it imports. Told of them at once, a browser need not find them level by level."""
     path = _FOLDER / script
-    imported = ((path.parent / name).resolve().relative_to(_FOLDER) for name in _IMPORT.findall(path.read_text("utf-8")))
+    imported = (
+        (path.parent / name).resolve().relative_to(_FOLDER) for name in _IMPORT.findall(path.read_text("utf-8"))
+    )
     return frozenset([script]).union(*(_modules_of(each.as_posix()) for each in imported))

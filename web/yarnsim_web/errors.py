@@ -45,7 +45,8 @@ def handle_errors(app: Flask) -> None:
 
 def _explain(error: Exception) -> tuple[int, Failure]:
     if isinstance(error, RequestEntityTooLarge):
-        return 413, Failure(f"the request is larger than {MAX_UPLOAD_BYTES // 2**20} MiB; a trace can be sent gzipped")
+        most = f"{MAX_UPLOAD_BYTES // 2**20} MiB, in at most {request.max_form_parts:,} files and fields"
+        return 413, Failure(f"the request is too large: the limit is {most}. A trace can be sent gzipped.")
     if isinstance(error, HTTPException):
         return error.code or 500, Failure(error.description or error.name)
     if isinstance(error, InputError) and error.location is not None:

@@ -3,6 +3,7 @@
 from typing import Any, Final
 
 from flask import Blueprint, redirect, render_template, request, url_for
+from msgspec import json
 from werkzeug import Response
 
 from yarnsim.formats.readers import READERS
@@ -11,6 +12,7 @@ from yarnsim.model.plugins import BUILT_IN
 from yarnsim.store.database import NotFound
 from yarnsim_web import catalogue
 from yarnsim_web.api.areas import AREAS
+from yarnsim_web.api.openapi import fields_of
 from yarnsim_web.startup import SPEEDS
 from yarnsim_web.workspace import workspace
 
@@ -43,7 +45,8 @@ def new_run() -> str:
 @blueprint.get("/runs/<int:run_id>")
 def run(run_id: int) -> str:
     found = workspace().store.runs.get(run_id)
-    return render_template("run.html", run=found, is_live=found.id == workspace().live_run().id, speeds=SPEEDS)
+    is_live = found.is_open and found.id == workspace().live_run().id
+    return render_template("run.html", run=found, run_json=json.encode(found).decode(), is_live=is_live, speeds=SPEEDS)
 
 
 @blueprint.get("/runs/<int:run_id>/app")
@@ -79,7 +82,7 @@ def replay(key: str) -> str:
 
 @blueprint.get("/api")
 def api() -> str:
-    return render_template("api.html", areas=AREAS)
+    return render_template("api.html", areas=AREAS, fields_of=fields_of)
 
 
 def _workloads() -> dict[str, Any]:

@@ -8,6 +8,7 @@ from msgspec import json
 from werkzeug import Response
 
 from yarnsim.analysis.cluster_report import APP_STATES, FINAL_STATUSES, NODE_STATES, ClusterReport
+from yarnsim.analysis.playing import collector_paused
 from yarnsim_web.workspace import workspace
 
 blueprint: Final = Blueprint("resource_manager", __name__)
@@ -33,8 +34,9 @@ def _service(*paths: str) -> Callable[[View], View]:
     def register(view: View) -> View:
         def respond(run_id: int | None = None, **ids: str) -> Response:
             run = workspace().live_run() if run_id is None else workspace().store.runs.get(run_id)
-            report = ClusterReport(workspace().scene(run).snapshot, started=int(run.created * 1000))
-            return Response(json.encode(view(report, **ids)), mimetype="application/json")
+            report = ClusterReport(workspace().scene(run.id).snapshot, started=int(run.created * 1000))
+            with collector_paused():
+                return Response(json.encode(view(report, **ids)), mimetype="application/json")
 
         for prefix in ("", "/runs/<int:run_id>"):
             for path in paths:

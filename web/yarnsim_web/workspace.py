@@ -20,6 +20,7 @@ from yarnsim.store.store import Store
 
 EXTENSION: Final = "yarnsim"
 _KEPT_SNAPSHOTS: Final = 8
+_colours: Final = lru_cache(_KEPT_SNAPSHOTS)(queue_colours)
 
 
 class Scene(Struct, frozen=True):
@@ -60,17 +61,19 @@ class Workspace:
             return run
         raise NotFound("there are no runs")
 
-    def scene(self, run: RunInfo, t: int | None = None) -> Scene:
+    def scene(self, run_id: int, t: int | None = None) -> Scene:
         """The run as it is now, or as it was at `t`."""
+        run = self.store.runs.get(run_id)
         if not run.revision:
-            raise Conflict(f"run {run.id} is {run.status}, and has nothing to show yet")
+            raise Conflict(f"run {run_id} is {run.status}, and has nothing to show yet")
         if t is not None and t < run.now:
-            return self._past(self.moment(run, t))
+            return self._past(self.moment(run_id, t))
         with self._reading, collector_paused():
-            return self._latest(run.id, run.revision)
+            return self._latest(run_id, run.revision)
 
-    def moment(self, run: RunInfo, t: int | None) -> Moment:
-        return Moment.of(self.store, run.id, run.now if t is None else min(t, run.now))
+    def moment(self, run_id: int, t: int | None = None) -> Moment:
+        now = self.store.runs.get(run_id).now
+        return Moment.of(self.store, run_id, now if t is None else min(t, now))
 
     def _read_latest(self, run_id: int, _revision: int) -> Scene:
         snapshot = self.store.results.snapshot(run_id)
@@ -88,4 +91,4 @@ def workspace() -> Workspace:
 
 
 def _scene(snapshot: Snapshot) -> Scene:
-    return Scene(snapshot, queue_colours(queue.name for queue in snapshot.queues))
+    return Scene(snapshot, _colours(tuple(queue.name for queue in snapshot.queues)))

@@ -1,12 +1,17 @@
 """Questions about one moment of a stored run. Each is answered by replaying the run up to there."""
 
+import csv
+import io
+
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from yarnsim.analysis.exports.apps import app_header, app_row
 from yarnsim.analysis.figures.dag import dag_figure, planned_spans, schedule_figure
 from yarnsim.analysis.figures.style import Figure
 from yarnsim.analysis.plans import task_courses
 from yarnsim.analysis.snapshot import Snapshot
+from yarnsim.analysis.span import measured_positions
 from yarnsim.analysis.why.answers import AppAnswer
 from yarnsim.analysis.why.app import explain_app
 from yarnsim.analysis.why.cluster import ClusterAnswer, explain_cluster
@@ -43,10 +48,26 @@ class ScriptUpTo(Struct, frozen=True, tag=True):
     moment: Moment
 
     def perform(self, store: Store) -> bytes:
-        scenario = _replayed(store, self.moment).so_far()
+        run_id = self.moment.run_id
+        is_as_planned = _is_the_end(store, self.moment) and not self.moment.injections
+        scenario = store.runs.scenario(run_id) if is_as_planned else _replayed(store, self.moment).so_far()
         steps = (replace(s, queues=_lenient(s.queues)) if type(s) is Reload and s.queues else s for s in scenario.steps)
         lines = b"".join(b"  - %s\n" % json.encode(step) for step in steps)
         return b"seed: %d\nqueues: %s\nsteps:\n%s" % (scenario.seed, json.encode(_lenient(scenario.config)), lines)
+
+
+class AppsTable(Struct, frozen=True, tag=True):
+    """The apps.csv of `yarnsim run --out`."""
+
+    moment: Moment
+
+    def perform(self, store: Store) -> bytes:
+        sim = _replayed(store, self.moment).simulation
+        measured = measured_positions(sim)
+        rows = [app_row(app, position in measured) for position, app in enumerate(inspection.app_states(sim))]
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([app_header(list(inspection.capacity(sim))), *rows])
+        return text.getvalue().encode()
 
 
 class AppStory(Struct, frozen=True):
@@ -87,7 +108,7 @@ class ExplainNextHeartbeat(Struct, frozen=True, tag=True):
         return explain_heartbeat(History.load(store, self.moment.run_id).woven(), self.moment.t + 1, self.node)
 
 
-Question = SnapshotAt | ScriptUpTo | ExplainApp | ExplainCluster | ExplainNextHeartbeat
+Question = SnapshotAt | ScriptUpTo | AppsTable | ExplainApp | ExplainCluster | ExplainNextHeartbeat
 
 
 def _lenient(config: Config) -> Config:
@@ -97,8 +118,12 @@ def _lenient(config: Config) -> Config:
 
 def _replayed(store: Store, until: Moment) -> Player:
     """At the end of a finished run, this includes the steps that take no time."""
-    history, run = History.load(store, until.run_id), store.runs.get(until.run_id)
-    player = history.replay(store, until.run_id, until.t)
-    if run.status == "finished" and run.now == until.t:
+    player = History.load(store, until.run_id).replay(store, until.run_id, until.t)
+    if _is_the_end(store, until):
         player.play()
     return player
+
+
+def _is_the_end(store: Store, moment: Moment) -> bool:
+    run = store.runs.get(moment.run_id)
+    return run.status == "finished" and run.now == moment.t

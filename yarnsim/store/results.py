@@ -2,18 +2,27 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from msgspec import Struct, msgpack, structs
-from sqlalchemy import ColumnElement, Connection, Engine, Row, case, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, insert, select, update
 
 from yarnsim.analysis.samples import Sample, thinned
 from yarnsim.analysis.snapshot import Snapshot
 from yarnsim.analysis.summary import Summary
+from yarnsim.model.limits import MAX_TIME
 from yarnsim.store.commands import Outcome
 from yarnsim.store.packing import pack, unpack
+from yarnsim.store.queries import AnyRow, Queries
 from yarnsim.store.runs import NewRun, insert_run
 from yarnsim.store.tables import commands, runs, samples, snapshots
+
+# Every viewer asks these several times a second, and building a query takes longer than answering it.
+_OF_RUN: Final = samples.c.run_id == bindparam("run_id")
+_EDGE: Final = select(func.max(samples.c.t)).where(_OF_RUN, samples.c.t <= bindparam("since")).correlate(None)
+_IN_SPAN: Final = samples.c.t.between(func.coalesce(_EDGE.scalar_subquery(), 0), bindparam("until"))
+_TIMES: Final = select(samples.c.t).where(_OF_RUN, _IN_SPAN).order_by(samples.c.t)
+_SAMPLES_AT: Final = select(samples).where(_OF_RUN, samples.c.t.in_(bindparam("times"))).order_by(samples.c.t)
 
 
 class Progress(Struct, frozen=True, kw_only=True):
@@ -63,10 +72,7 @@ def write_report(connection: Connection, run_id: int, report: Report, allowed: C
     return True
 
 
-class Results:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
+class Results(Queries):
     def add_finished(self, new: NewRun, report: Report) -> int:
         with self._engine.begin() as connection:
             run_id = insert_run(connection, new)
@@ -81,31 +87,30 @@ class Results:
         summary: Summary | None = self._part(run_id, snapshots.c.summary, Summary)
         return summary
 
-    def sample_times(self, run_id: int, since: int = 0, until: int | None = None) -> list[int]:
-        """They begin with the last sample that is not after `since`, so that a chart is full up to its edge."""
-        earlier = select(func.max(samples.c.t)).where(samples.c.run_id == run_id, samples.c.t <= since)
-        first = func.coalesce(earlier.correlate(None).scalar_subquery(), 0)
-        query = select(samples.c.t).where(samples.c.run_id == run_id, samples.c.t >= first).order_by(samples.c.t)
+    def sample_times(self, run_id: int) -> list[int]:
         with self._engine.connect() as connection:
-            return list(connection.scalars(query if until is None else query.where(samples.c.t <= until)))
+            return _sample_times(connection, run_id, 0, None)
 
     def samples(self, run_id: int, most: int, since: int = 0, until: int | None = None) -> list[Sample]:
-        times = thinned(self.sample_times(run_id, since, until), most)
-        query = select(samples).where(samples.c.run_id == run_id, samples.c.t.in_(times)).order_by(samples.c.t)
         with self._engine.connect() as connection:
-            return [_sample(row) for row in connection.execute(query)]
+            times = thinned(_sample_times(connection, run_id, since, until), most)
+            return [_sample(row) for row in connection.execute(_SAMPLES_AT, {"run_id": run_id, "times": times})]
 
     def sample_at(self, run_id: int, t: int) -> Sample | None:
         """The last sample that is not after `t`."""
         query = select(samples).where(samples.c.run_id == run_id, samples.c.t <= t).order_by(samples.c.t.desc())
-        with self._engine.connect() as connection:
-            row = connection.execute(query.limit(1)).first()
+        row = self._row(query.limit(1))
         return None if row is None else _sample(row)
 
     def _part(self, run_id: int, column: ColumnElement[bytes], kind: type) -> Any:
-        with self._engine.connect() as connection:
-            packed = connection.execute(select(column).where(snapshots.c.run_id == run_id)).scalar()
+        packed = self._value(select(column).where(snapshots.c.run_id == run_id))
         return None if packed is None else unpack(packed, kind)
+
+
+def _sample_times(connection: Connection, run_id: int, since: int, until: int | None) -> list[int]:
+    """They begin with the last sample that is not after `since`, so that a chart is full up to its edge."""
+    span = {"run_id": run_id, "since": since, "until": MAX_TIME if until is None else until}
+    return list(connection.scalars(_TIMES, span))
 
 
 # Most samples have the same queues as the one before, so their names are packed and unpacked once.
@@ -124,5 +129,5 @@ def _sample_row(run_id: int, sample: Sample) -> dict[str, object]:
     return {"run_id": run_id, "t": sample.t, "queues": _pack_names(sample.queues), "body": body}
 
 
-def _sample(row: Row[Any]) -> Sample:
+def _sample(row: AnyRow) -> Sample:
     return structs.replace(msgpack.decode(row.body, type=Sample), queues=_unpack_names(row.queues))

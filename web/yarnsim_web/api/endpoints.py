@@ -12,17 +12,18 @@ import msgspec
 from flask import Blueprint, request, send_file
 from msgspec import Meta, Struct
 from werkzeug import Response
-from werkzeug.exceptions import UnsupportedMediaType
+from werkzeug.exceptions import RequestEntityTooLarge, UnsupportedMediaType
 
 from yarnsim.model.errors import InputError
-from yarnsim.model.limits import MAX_EDITED_BYTES, MAX_TIME
+from yarnsim.model.limits import MAX_EDITED_BYTES, MAX_TIME, MAX_UPLOAD_BYTES
 
 MULTIPART: Final = "multipart/form-data"
 PATH_PARAMETER: Final = re.compile(r"<(\w+):(\w+)>")  # its converter and its name
 
 Id = Annotated[int, Meta(ge=1, le=999_999_999)]
 Time = Annotated[int, Meta(ge=0, le=MAX_TIME, description="Virtual milliseconds.")]
-Label = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"\S")]
+Line = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+Label = Annotated[str, Meta(max_length=200, pattern=r"^ *[^\x00-\x20][^\x00-\x1f]*$")]
 Edited = Annotated[str, Meta(max_length=MAX_EDITED_BYTES)]
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -100,7 +101,7 @@ def _call(endpoint: Endpoint, arguments: dict[str, Any]) -> Response:
         if "body" in endpoint.hints:
             arguments["body"] = _read_body(endpoint.hints["body"], endpoint.takes_forms)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise InputError(f"the request is not valid: {error}") from None
+        raise InputError(f"the request is not valid: {_in_plain_words(error)}") from None
     answer = endpoint.view(**arguments)
     if isinstance(answer, Download):
         return send_file(BytesIO(answer.content), "application/octet-stream", True, answer.name)
@@ -109,9 +110,21 @@ def _call(endpoint: Endpoint, arguments: dict[str, Any]) -> Response:
     return Response(msgspec.json.encode(answer), endpoint.status, {"Cache-Control": "no-store"}, "application/json")
 
 
+def _in_plain_words(error: Exception) -> str:
+    """msgspec writes "Expected `str` of length <= 200 - at `$.name`"."""
+    cause, _, place = str(error).replace("`", "").partition(" - at $.")
+    if longest := re.fullmatch(r"Expected (\w+) of length <= (\d+)", cause):
+        return f"{place} has more than {int(longest[2]):,} {'characters' if longest[1] == 'str' else 'entries'}"
+    if cause.startswith("Expected str matching"):
+        return f"{place} must be one line of text, and not blank"
+    return f"{place}: {cause}" if place else cause
+
+
 def _read_body(kind: Any, takes_forms: bool) -> Any:
     if takes_forms and request.mimetype == MULTIPART:
         return msgspec.convert(_form_fields(kind), kind, strict=False)
+    if len(request.get_data()) >= MAX_UPLOAD_BYTES:  # a body of unstated length is cut off there
+        raise RequestEntityTooLarge
     if request.get_data() and not request.is_json:
         raise UnsupportedMediaType("send JSON, with the header Content-Type: application/json")
     return msgspec.json.decode(request.get_data() or b"{}", type=kind)

@@ -30,6 +30,29 @@ def describing(areas: Sequence[Area]) -> Area:
     return api
 
 
+def fields_of(endpoint: Endpoint) -> dict[str, str]:
+    """What a request may hold, each field with a few words on it."""
+    [whole], parts = json.schema_components(
+        [endpoint.hints.get("query") or endpoint.hints.get("body")], ref_template="{name}"
+    )
+    fields = {}
+    for choice in (parts[each["$ref"]] for each in whole.get("anyOf", [whole]) if "$ref" in each):
+        fields |= {name: _in_words(field, name in choice["required"]) for name, field in choice["properties"].items()}
+    if tags := whole.get("discriminator"):
+        fields[tags["propertyName"]] = _in_words({"enum": list(tags["mapping"])}, is_required=True)
+    return fields
+
+
+def _in_words(schema: dict[str, Any], is_required: bool) -> str:
+    field = next((each for each in schema.get("anyOf", ()) if each.get("type") != "null"), {}) | schema
+    words = [" or ".join(f"`{each}`" for each in field.get("enum", ())) or field.get("type", "a file")]
+    if is_required:
+        words.append("required")
+    elif field.get("default"):
+        words.append(f"by default `{field['default']}`")
+    return f"{', '.join(words)}. {field.get('description', '')}"
+
+
 def _document(areas: Sequence[Area]) -> dict[str, Any]:
     endpoints = [(area.title, endpoint) for area in areas for endpoint in area.endpoints]
     parts = ("query", "body", "return")

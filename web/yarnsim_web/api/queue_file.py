@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from yarnsim.analysis.check.checking import check_config
 from yarnsim.analysis.figures.colours import queue_colours
+from yarnsim.analysis.playing import collector_paused
 from yarnsim.analysis.preview import idle_queues
 from yarnsim.analysis.snapshot import Snapshot
 from yarnsim.formats import yaml_edit
@@ -21,7 +22,7 @@ from yarnsim.model.states import QueueState
 from yarnsim.model.steps import AddNode
 from yarnsim.store.database import Conflict, NotFound
 from yarnsim.store.queue_file import QueueText, Version
-from yarnsim_web.api.endpoints import Area, Edited, Id, Label, Request
+from yarnsim_web.api.endpoints import Area, Edited, Id, Label, Line, Request
 from yarnsim_web.workspace import workspace
 
 api: Final = Area("The queue file")
@@ -37,7 +38,7 @@ class Draft(Request, frozen=True, kw_only=True):
 
 class Save(Draft, frozen=True, kw_only=True):
     base: Annotated[str, Meta(description="From the answer in which the text was read.")]
-    note: Annotated[str, Meta(max_length=200)] = ""
+    note: Line = ""
 
 
 class DraftOnRun(Draft, frozen=True, kw_only=True):
@@ -103,9 +104,10 @@ def review_queue_file(body: DraftOnRun) -> Review:
     snapshot, is_xml = _snapshot(body.run), workspace().queue_source(body.text).is_xml
     nodes = _nodes(snapshot)
     try:
-        loaded = _load(body.text, snapshot)
-        states = idle_queues(loaded.config, nodes)
-        report = check_config(loaded, nodes, has_site=workspace().site is not None)
+        with collector_paused():
+            loaded = _load(body.text, snapshot)
+            states = idle_queues(loaded.config, nodes)
+            report = check_config(loaded, nodes, has_site=workspace().site is not None, with_queues=False)
     except InputError as error:
         return Review(is_valid=False, is_xml=is_xml, remarks=[_remark("error", error.cause, error.location)])
     paths = [queue_path(state.name) for state in states]
@@ -179,9 +181,9 @@ def _load(text: str, snapshot: Snapshot | None) -> LoadedConfig:
 
 def _snapshot(run_id: int | None) -> Snapshot | None:
     if run_id is not None:
-        return workspace().scene(workspace().store.runs.get(run_id)).snapshot
+        return workspace().scene(run_id).snapshot
     with suppress(NotFound, Conflict):
-        return workspace().scene(workspace().live_run()).snapshot
+        return workspace().scene(workspace().live_run().id).snapshot
     return None
 
 

@@ -122,7 +122,7 @@ def apply_step(run_id: int, body: dict[str, Any]) -> Outcome:
 @api.route("POST", "/runs/<int:run_id>/queues")
 def apply_queues(run_id: int, body: QueueEdit) -> Outcome:
     """Have the run reload its queues from this text. As in Hadoop, its scheduler settings stay as they are."""
-    snapshot = workspace().scene(get_run(run_id)).snapshot
+    snapshot = workspace().scene(run_id).snapshot
     config = workspace().queue_source(body.text).load(list(snapshot.capacity), snapshot.settings).config
     return _outcome(run_id, workspace().store.commands.inject(run_id, Reload(queues=config)))
 

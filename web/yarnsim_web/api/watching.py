@@ -14,11 +14,11 @@ from yarnsim.analysis.wording import describe_blocked
 from yarnsim.model.queues import ROOT
 from yarnsim.model.states import AppState, NodeState, QueueState
 from yarnsim.model.values import MEMORY
-from yarnsim.runner.questions import ScriptUpTo
+from yarnsim.runner.questions import AppsTable, ScriptUpTo
 from yarnsim.runner.tasks import ask
 from yarnsim.store.database import Conflict, NotFound
 from yarnsim_web.api.endpoints import Area, Download, Request, Time
-from yarnsim_web.workspace import Scene, workspace
+from yarnsim_web.workspace import workspace
 
 api: Final = Area("Looking at a run")
 
@@ -91,7 +91,7 @@ class Charts(Struct, kw_only=True):
 @api.route("GET", "/runs/<int:run_id>/queues")
 def get_queues(run_id: int, query: At) -> QueuesView:
     """Every queue's use, demand, shares and limits, and the cluster's totals."""
-    scene = _scene(run_id, query.t)
+    scene = workspace().scene(run_id, query.t)
     snapshot = scene.snapshot
     phases = [app.phase for app in snapshot.apps]
     return QueuesView(
@@ -126,14 +126,14 @@ def get_sample(run_id: int, query: At) -> SampleView:
 @api.route("GET", "/runs/<int:run_id>/nodes")
 def get_nodes(run_id: int, query: At) -> NodesView:
     """Every node's capacity and free space."""
-    snapshot = _scene(run_id, query.t).snapshot
+    snapshot = workspace().scene(run_id, query.t).snapshot
     return NodesView(t=snapshot.t, nodes=snapshot.nodes)
 
 
 @api.route("GET", "/runs/<int:run_id>/apps")
 def get_apps(run_id: int, query: AppsQuery) -> AppsView:
     """A page of apps, newest first, with what each waits for. `search` looks in name, user and queue."""
-    scene = _scene(run_id, query.t)
+    scene = workspace().scene(run_id, query.t)
     snapshot, words = scene.snapshot, query.search.casefold().split()
     apps = [app for app in reversed(snapshot.apps) if _is_shown(app, query.show)]
     for word in words:
@@ -150,7 +150,7 @@ def get_apps(run_id: int, query: AppsQuery) -> AppsView:
 @api.route("GET", "/runs/<int:run_id>/charts")
 def get_charts(run_id: int, query: ChartsQuery) -> Charts:
     """Shares and utilization over time, as Plotly figures of at most `points` samples."""
-    scene = _scene(run_id, None)
+    scene = workspace().scene(run_id)
     samples = workspace().store.results.samples(run_id, query.points, query.since, query.until)
     marks = scene.snapshot.marks
     return Charts(
@@ -174,8 +174,13 @@ def get_summary(run_id: int) -> Summary:
 @api.route("GET", "/runs/<int:run_id>/script")
 def download_script(run_id: int, query: At) -> Download:
     """All that has happened, as a script that `yarnsim replay` plays to the same events."""
-    moment = workspace().moment(workspace().store.runs.get(run_id), query.t)
-    return Download(f"run-{run_id}.yaml", ask(workspace().store, ScriptUpTo(moment)))
+    return Download(f"run-{run_id}.yaml", ask(workspace().store, ScriptUpTo(workspace().moment(run_id, query.t))))
+
+
+@api.route("GET", "/runs/<int:run_id>/apps.csv")
+def download_apps(run_id: int, query: At) -> Download:
+    """A row for each app, as `yarnsim run --out` writes it."""
+    return Download(f"run-{run_id}-apps.csv", ask(workspace().store, AppsTable(workspace().moment(run_id, query.t))))
 
 
 def _reason(app: AppState, snapshot: Snapshot) -> str:
@@ -192,7 +197,3 @@ def _is_shown(app: AppState, show: str) -> bool:
     if show == "waiting":
         return is_live and (app.phase != "running" or app.pending > 0)
     return show == "all" or is_live == (show == "live")
-
-
-def _scene(run_id: int, t: int | None) -> Scene:
-    return workspace().scene(workspace().store.runs.get(run_id), t)

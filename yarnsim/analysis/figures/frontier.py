@@ -58,7 +58,8 @@ def frontier_figure(result: Sweep, measure: Objective = "completion") -> Figure:
         ring = {"symbol": "circle-open", "size": 18, "color": ALERT, "line": {"width": 2}}
         traces.append(trace("best within the budget", [result.best], marker=ring))
     noise = 100 * sum(point.noise.mean for point in points) / len(points)
-    named = dict.fromkeys(front[:: -(-len(front) // _MOST_LABELS) or 1])
+    baseline = [at for at, point in enumerate(points) if point.label == result.baseline]
+    named = dict.fromkeys([*front[:: -(-len(front) // _MOST_LABELS) or 1], *baseline])
     return figure(
         traces,
         xaxis=value_axis(title={"text": f"Jobs slowed against {result.baseline}"}, ticksuffix="%", rangemode="tozero"),

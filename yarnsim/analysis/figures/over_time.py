@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, Final
 
 from yarnsim.analysis.figures.colours import queue_colours, resource_colour
@@ -60,21 +60,23 @@ class _Table:
     """Samples as columns."""
 
     def __init__(self, samples: Sequence[Sample]) -> None:
-        self._samples = samples
         self._times = [clock(sample.t) for sample in samples]
-        layouts = {id(sample.queues): sample.queues for sample in samples}
+        # The queues and the cluster seldom change, so positions are looked up once for each stretch without a change.
+        self._stretches = [list(same) for _, same in groupby(samples, lambda each: (each.queues, each.capacity))]
+        layouts = {id(first.queues): first.queues for first, *_ in self._stretches}
         self._positions = {key: {name: i for i, name in enumerate(names)} for key, names in layouts.items()}
 
     def percents(self, queues: Sequence[str], measure: Measure, resource: str) -> list[float]:
         column, percents = MEASURES.index(measure), []
-        for sample in self._samples:
-            capacity, positions = sample.capacity.get(resource), self._positions[id(sample.queues)]
-            if not capacity:
-                percents.append(0.0)
+        for stretch in self._stretches:
+            capacity, positions = stretch[0].capacity, self._positions[id(stretch[0].queues)]
+            rows = [positions[name] for name in queues if name in positions]
+            if not (rows and capacity.get(resource)):
+                percents += [0.0] * len(stretch)
                 continue
-            kind = list(sample.capacity).index(resource)
-            amount = sum(sample.amount(positions[name], column, kind) for name in queues if name in positions)
-            percents.append(round(100 * amount / capacity, 2))
+            kind, scale = list(capacity).index(resource), 100 / capacity[resource]
+            amounts = ([sample.amount(row, column, kind) for sample in stretch] for row in rows)
+            percents += [round(scale * total, 2) for total in map(sum, zip(*amounts, strict=True))]
         return percents
 
     def line(self, name: str, colour: str, percents: list[float]) -> dict[str, Any]:

@@ -25,16 +25,18 @@ def clock(t: int) -> str:
 
 
 def time_axis(last: int) -> dict[str, Any]:
-    day = "day %-j, " if last >= _DAY_MS else ""
+    day = "\nday %-j" if last >= _DAY_MS else ""  # Plotly writes a second line only where it changes
     return {
         "type": "date",
         "gridcolor": GRID,
+        "automargin": True,
+        "tickangle": 0,
         "ticklabelstandoff": 5,
-        "hoverformat": f"{day}%H:%M:%S",
+        "hoverformat": f"{'day %-j, ' if day else ''}%H:%M:%S",
         "tickformatstops": [
             {"dtickrange": [None, 999], "value": "%M:%S.%L"},
-            {"dtickrange": [1000, 59_999], "value": f"{day}%H:%M:%S"},
-            {"dtickrange": [60_000, None], "value": f"{day}%H:%M"},
+            {"dtickrange": [1000, 59_999], "value": f"%H:%M:%S{day}"},
+            {"dtickrange": [60_000, None], "value": f"%H:%M{day}"},
         ],
     }
 

@@ -22,7 +22,7 @@ export class Chart extends Component {
     this.theme = matchMedia("(prefers-color-scheme: dark)");
     this.theme.addEventListener("change", this.plot);
     addEventListener("themechange", this.plot);
-    this.sizes = new ResizeObserver(this.plot); // it also reports the first size
+    this.sizes = new ResizeObserver(() => this.base.clientWidth !== this.width && this.plot()); // it also reports the first size
     this.sizes.observe(this.base);
   }
 
@@ -47,7 +47,7 @@ export class Chart extends Component {
     layout.font.color = `${text.slice(0, -1).replace("rgb", "rgba")}, 0.8)`;
     Object.assign(layout.hoverlabel, { bgcolor: card.backgroundColor, bordercolor: card.borderTopColor, font: { color: text } });
     layout.height ??= parseInt(getComputedStyle(element).minHeight);
-    layout.width = element.clientWidth;
+    layout.width = this.width = element.clientWidth;
     if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // a finger scrolls the page
     await Plotly.react(element, data, layout, OPTIONS);
     element.removeAllListeners?.("plotly_click");

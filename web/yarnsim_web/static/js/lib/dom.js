@@ -2,7 +2,7 @@
 import htm from "../../vendor/htm/htm.js";
 import { Component, h, render } from "../../vendor/preact/preact.js";
 
-export { Component };
+export { Component, render };
 export const html = htm.bind(h);
 export const page = document.getElementById("page");
 
@@ -18,17 +18,6 @@ export function toast(message, tone = "") {
   const note = Object.assign(document.createElement("p"), { className: `banner ${tone}`, textContent: message });
   document.getElementById("toasts").append(note);
   setTimeout(() => note.remove(), tone ? 9000 : 3500);
-}
-
-/** Single keys, for when nothing that takes keys has the focus. */
-export function shortcuts(actions) {
-  document.addEventListener("keydown", (event) => {
-    const takesKeys = `input, select, textarea, dialog${event.key === " " ? ", button, a, summary" : ""}`;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(takesKeys)) return;
-    if (!Object.hasOwn(actions, event.key)) return;
-    event.preventDefault();
-    actions[event.key]();
-  });
 }
 
 export function saveAs(name, text) {

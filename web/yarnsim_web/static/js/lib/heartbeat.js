@@ -18,9 +18,9 @@ const columns = (colours) => [
       ${is_app ? html`<span class="tag">app</span>` : html`<${Chip} colour=${colours[name]} />`}
       <span class="label">${is_app ? name : shortName(name)}</span>
     </div>`, "clip"],
+  ["Verdict", ({ verdict }) => html`<span class="tag ${VERDICTS[verdict][1]}">${VERDICTS[verdict][0]}</span>`],
   ["Share ÷ weight", ({ share, needy }) => (needy ? "below its min" : share === null ? NOTHING : percent(share)), "number"],
   ["Fitness", ({ fitness }) => fitness?.toPrecision(3) ?? NOTHING, "number"],
-  ["Verdict", ({ verdict }) => html`<span class="tag ${VERDICTS[verdict][1]}">${VERDICTS[verdict][0]}</span>`],
   ["Why", ({ text }) => text, "wrap muted"],
 ];
 

@@ -42,9 +42,12 @@ export const Sentences = ({ findings, name }) => html`
     <ul class="list">${findings.sentences.map((text) => html`<li>${text}</li>`)}</ul>
   </section>`;
 
+const TONES = new Map([["gains", "good"], ["best", "good"], ["loses", "bad"], ["mixed", "warn"]]);
+const marked = (text) => (TONES.has(text) ? html`<span class="tag ${TONES.get(text)}">${text}</span>` : text);
+
 /** `first` may wrap the first cell of each row. */
 export function TextTable({ table: { title, headings, rows, note }, first = (text) => text }) {
-  const columns = headings.map((heading, at) => [heading, (row) => (at ? row[at] : first(row[0], rows.indexOf(row))), at ? "number" : "clip"]);
+  const columns = headings.map((heading, at) => [heading, (row) => (at ? marked(row[at]) : first(row[0], rows.indexOf(row))), at ? "number" : "clip"]);
   return html`
     <section class="card flush">
       <header><h2>${title}</h2></header>

@@ -54,7 +54,7 @@ function Waiting({ answer: { causes, waiting_ms, intervals } }) {
   const middle = ({ start, end }) => Math.floor((start + end) / 2);
   const columns = [
     ["Because of", (total) => html`<button class="plain link cause" title="Explain its longest stretch" onClick=${() => explainAt(middle(longest(total)))}>${sentence(total.text)}</button>`, "wrap"],
-    ["", ({ ms }) => html`<${Meter} part=${ratio(ms, waiting_ms)} />`],
+    ["", ({ ms }) => html`<${Meter} part=${ratio(ms, waiting_ms)} />`, "on-wide"],
     ["Part", ({ ms }) => percent(ratio(ms, waiting_ms)), "number"],
     ["Time", ({ ms }) => duration(ms), "number"],
   ];

@@ -3,6 +3,7 @@ import { Chart } from "../lib/chart.js";
 import { draw, html, page } from "../lib/dom.js";
 import { clock } from "../lib/format.js";
 import { Progress, Sentences, TextTable, watchStudy } from "../lib/study.js";
+import { TimeChart } from "../lib/time-chart.js";
 import { Chip, Pill } from "../lib/widgets.js";
 
 const sides = ["a", "b"].map((side) => ({ letter: side.toUpperCase(), id: Number(page.dataset[side]) }));
@@ -22,14 +23,14 @@ const Side = ({ side: { letter, run, charts, figure } }) => html`
       <span class="spacer"></span><span class="muted">Shares of memory</span>
     </header>
     ${run.error && html`<p class="banner error">${run.error}</p>`}
-    <${Chart} label="The shares of ${run.name}" figure=${figure} />
+    <${TimeChart} label="The shares of ${run.name}" figure=${figure} />
     ${charts?.marks.slice(-8).map(({ t, description }) => html`<p class="muted">At ${clock(t)}: ${description}</p>`)}
   </section>`;
 
 function Result({ findings }) {
   const colours = { ...sides[1].colours, ...sides[0].colours };
   const first = (text) => html`${Object.hasOwn(colours, text) && html`<${Chip} colour=${colours[text]} />`}${text}`;
-  const chart = (name, title, kind) =>
+  const chart = (name, title, kind) => findings.figures[name].data.some(({ x }) => x.some((value) => value !== null)) &&
     html`<section class="card"><h2>${title}</h2><${Chart} id=${name} kind=${kind} label=${title} figure=${findings.figures[name]} /></section>`;
   return html`
     ${findings.tables.map((table) => html`<${TextTable} table=${table} first=${first} />`)}

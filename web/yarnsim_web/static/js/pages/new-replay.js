@@ -1,5 +1,5 @@
 import { Failure, action, get, post } from "../lib/api.js";
-import { onSubmit } from "../lib/dialogs.js";
+import { confirmDeletion, onSubmit } from "../lib/dialogs.js";
 import { Editor } from "../lib/editor.js";
 import { when } from "../lib/format.js";
 
@@ -51,6 +51,10 @@ onSubmit(element("script-form"), async () => {
 
 element("example").onchange = loadExample;
 element("upload").onchange = loadUploads;
+for (const button of document.querySelectorAll("[data-key]")) {
+  const entry = button.closest("li");
+  button.onclick = () => confirmDeletion(`/scripts/${button.dataset.key}`, entry.querySelector("a").textContent, () => entry.remove());
+}
 for (const time of document.querySelectorAll("time")) time.textContent = when(time.dataset.unix);
 
 const edited = new URLSearchParams(location.search).get("from");

@@ -90,7 +90,7 @@ function redraw() {
       </section>
       <div class="stack">
         <${Segments} kind="tabs" label="View" choices=${[["tree", "Tree"], ["history", "History"]]} value=${view.panel} onChange=${(panel) => session.look({ panel })} />
-        ${view.panel === "tree" ? html`<${Forms} />` : html`<${History} />`}
+        ${view.panel === "tree" ? html`<${Forms} review=${review} name=${view.queue} />` : html`<${History} />`}
       </div>
     </div>`);
 }

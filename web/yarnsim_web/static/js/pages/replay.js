@@ -1,10 +1,11 @@
 import { viewFromAddress } from "../lib/address.js";
 import { action, get, oneAtATime, poll, withQuery } from "../lib/api.js";
-import { draw, html, page, shortcuts } from "../lib/dom.js";
+import { draw, html, page } from "../lib/dom.js";
 import { NOTHING, clock, count, plural, resources, sentence } from "../lib/format.js";
+import { Heartbeat } from "../lib/heartbeat.js";
+import { KeysButton, shortcuts } from "../lib/shortcuts.js";
 import { QueueTree } from "../lib/tree.js";
 import { Chip, Empty, Icon, Pill, Table } from "../lib/widgets.js";
-import { Heartbeat } from "../lib/heartbeat.js";
 
 const FRAMES_AT_A_TIME = 25;
 const STEPS_AROUND = 150; // of a long script, only those near the current one are listed
@@ -42,6 +43,7 @@ const load = oneAtATime(async () => {
 
 const goTo = action((index) => {
   changeAddress({ frame: Math.max(Math.min(index, outline.frames - 1), 0) });
+  if (frame) redraw();
   return load();
 });
 const nextStep = () => goTo(outline.steps.find((step) => step.first_frame > view.frame)?.first_frame ?? Infinity);
@@ -106,7 +108,7 @@ function redraw() {
       <a class="button" href="/replays?from=${page.dataset.key}"><${Icon} name="edit" />Edit</a>
     </header>
     ${!frame ? html`<div class="card"><${Empty}>The script has no steps.<//></div>` : html`
-      <div class="card transport">
+      <div class="card transport" aria-busy=${frame.index !== view.frame}>
         ${button("Previous step", "[", "step-back", previousStep, isFirst)}
         ${button("Back", "←", "left", () => goTo(view.frame - 1), isFirst)}
         ${button("Forward", "→", "right", () => goTo(view.frame + 1), isLast, "primary")}
@@ -114,6 +116,7 @@ function redraw() {
         <span class="clock" id="clock">${clock(frame.t, true)}</span>
         <input type="range" aria-label="Position" min="0" max=${outline.frames - 1} value=${view.frame} onInput=${({ target }) => goTo(Number(target.value))} />
         <span class="muted" id="position" title="Heartbeats at which nothing can happen are skipped">${count(frame.index + 1)} of ${count(outline.frames)}</span>
+        <${KeysButton} />
       </div>
       <div class="columns wide-right topped">
         <${Steps} />
@@ -129,5 +132,10 @@ function redraw() {
 poll(async () => {
   outline = await get(`${path}/outline`);
   await goTo(view.frame);
-  shortcuts({ ArrowRight: () => goTo(view.frame + 1), ArrowLeft: () => goTo(view.frame - 1), "]": nextStep, "[": previousStep });
+  shortcuts([
+    ["ArrowRight", "Forward", () => goTo(view.frame + 1)],
+    ["ArrowLeft", "Back", () => goTo(view.frame - 1)],
+    ["]", "Next step", nextStep],
+    ["[", "Previous step", previousStep],
+  ]);
 });

@@ -1,5 +1,6 @@
 import { poll } from "../lib/api.js";
-import { draw, html, shortcuts } from "../lib/dom.js";
+import { draw, html } from "../lib/dom.js";
+import { shortcuts } from "../lib/shortcuts.js";
 import { Empty, Segments } from "../lib/widgets.js";
 import { Apps } from "../run/apps.js";
 import { Heading, Notices, Tiles, Transport } from "../run/controls.js";
@@ -23,7 +24,7 @@ function Body() {
   const { run } = data;
   if (!data.queues) {
     const state = run.status === "queued" ? "It waits for its turn." : run.is_open ? "It is starting…" : "It stopped before it had anything to show.";
-    return html`<div class="card"><${Empty}>${run.revision ? "Loading…" : state}<//></div>`;
+    return html`<div class="card"><${Empty}>${session.isBehind() ? "Replaying the run to that moment…" : run.revision ? "Loading…" : state}<//></div>`;
   }
   const tabs = Object.entries(TABS).filter(([tab]) => tab !== "summary" || run.status === "finished");
   const [scene, [, Tab]] = [currentScene(), TABS[view.tab]];
@@ -36,15 +37,15 @@ function Body() {
 const openTab = (tab) => session.look({ tab, search: "", offset: 0 });
 const nudge = (part) => () => session.goTo(Math.max(Math.round((view.t ?? data.run.now) + part * data.run.now), 0));
 
-session.onChange(() => data.run && draw(html`<${Heading} /><${Notices} /><${Transport} /><${Body} />`));
-shortcuts({
-  " ": () => data.run.is_open && session.steer({ paused: !data.run.paused }),
-  ".": () => session.canSteer() && session.stepOneHeartbeat(),
-  "[": nudge(-0.02),
-  "]": nudge(0.02),
-  n: () => session.goTo(null),
-  ...Object.fromEntries(Object.keys(TABS).map((tab, index) => [index + 1, () => openTab(tab)])),
-});
+session.onChange(() => draw(html`<${Heading} /><${Notices} /><${Transport} /><${Body} />`));
+shortcuts([
+  [" ", "Play or pause", () => data.run.is_open && session.steer({ paused: !data.run.paused })],
+  [".", "Step one heartbeat", () => session.canSteer() && session.stepOneHeartbeat()],
+  ["[", "Go back in time", nudge(-0.02)],
+  ["]", "Go forward in time", nudge(0.02)],
+  ["n", "Follow the run again", () => session.goTo(null)],
+  ...Object.entries(TABS).map(([tab, [text]], index) => [String(index + 1), text, () => openTab(tab)]),
+]);
 poll(async () => {
   await session.refresh();
   return data.run.is_open ? 400 : 3000;

@@ -38,7 +38,7 @@ const Actions = ({ run }) => html`
 const COLUMNS = [
   ["", (run) => html`
     <input type="checkbox" aria-label="Compare ${run.name}" checked=${chosen.includes(run.id)} onChange=${({ target }) => choose(run, target.checked)} />`],
-  ["", (run) => run.id, "number muted"],
+  ["", (run) => run.id, "number muted on-wide"],
   ["Run", (run) => html`<a href="/runs/${run.id}" title=${run.name}>${run.name}</a>`, "clip"],
   ["Status", (run) => html`<span title=${run.error}><${Pill} state=${run.status} /></span>`],
   ["Progress", (run) => html`<${Meter} part=${run.progress} />`],
@@ -65,7 +65,7 @@ function redraw() {
     <header class="heading">
       <h1>Runs</h1>
       <span class="spacer"></span>
-      <span class="muted">${chosen.length < 2 && runs.length > 1 && "Tick two runs to compare them"}</span>
+      <span class="muted on-wide">${chosen.length < 2 && runs.length > 1 && "Tick two runs to compare them"}</span>
       <button disabled=${chosen.length < 2} onClick=${() => location.assign(`/compare/${chosen.toSorted((a, b) => a - b).join("/")}`)}>Compare</button>
       ${start}
     </header>

@@ -5,7 +5,7 @@ import { Component, html, page } from "../lib/dom.js";
 import { amount, percent, ratio, resources, shortName } from "../lib/format.js";
 import { depthOf, inTreeOrder, parentOf } from "../lib/tree.js";
 import { Chip, Empty, Icon, Meter } from "../lib/widgets.js";
-import { data, edit, editor, look, view } from "./session.js";
+import { data, edit, editor, look } from "./session.js";
 
 // [key, label, an example or the choices]
 const SETTINGS = [
@@ -22,6 +22,8 @@ const SETTINGS = [
   ["fair_share_timeout", "Fair share timeout", "inherited"],
   ["fair_share_threshold", "Fair share threshold", "inherited"],
 ];
+
+const partOf = (queue, review) => ratio(queue.steady_share.memory, review.capacity.memory);
 
 function choose({ name, line }) {
   look({ queue: name });
@@ -79,13 +81,19 @@ function Form({ queue }) {
 export class Forms extends Component {
   state = { search: "" };
 
-  render(_, { search }) {
-    const { lastValid, review } = data;
+  // The page is drawn at every key, and a tree can have thousands of rows.
+  shouldComponentUpdate(next, state) {
+    return next.review !== this.props.review || next.name !== this.props.name || state !== this.state;
+  }
+
+  render({ review, name: wanted }, { search }) {
+    const { lastValid } = data;
     if (!lastValid) return html`<div class="card"><${Empty}>${review ? "The tree appears once the text is valid." : "Loading…"}<//></div>`;
     const queues = lastValid.queues.map(({ state, ...rest }) => ({ ...state, ...rest }));
-    const chosen = queues.find(({ name }) => name === view.queue) ?? queues[0];
+    const chosen = queues.find(({ name }) => name === wanted) ?? queues[0];
+    const before = new Map(data.unedited?.queues.map(({ state }) => [state.name, percent(partOf(state, data.unedited))]));
     const entry = (queue) => {
-      const part = ratio(queue.steady_share.memory, lastValid.capacity.memory);
+      const [part, was] = [partOf(queue, lastValid), before.get(queue.name)];
       return html`
         <button class="entry ${queue === chosen ? "chosen" : ""}" key=${queue.name} data-queue=${queue.name} aria-pressed=${queue === chosen}
           title=${resources(queue.steady_share)} onClick=${() => choose(queue)}>
@@ -93,8 +101,8 @@ export class Forms extends Component {
             <${Chip} colour=${queue.colour} /><span class="label">${search ? queue.name : shortName(queue.name)}</span>
           </span>
           <${Meter} part=${part} colour=${queue.colour} />
-          <span class="number">${percent(part)}</span>
-          <span class="number muted">${amount("memory", queue.steady_share.memory)}</span>
+          <span class="number">${was && was !== percent(part) && html`<s class="muted" title="In the saved file">${was}</s> `}${percent(part)}</span>
+          <span class="number muted on-wide">${amount("memory", queue.steady_share.memory)}</span>
         </button>`;
     };
     return html`
@@ -105,7 +113,7 @@ export class Forms extends Component {
           ${queues.length > 12 && html`
             <input type="search" placeholder="Find a queue" aria-label="Find a queue" onInput=${({ target }) => this.setState({ search: target.value })} />`}
         </header>
-        <div class="outline ${review.is_valid ? "" : "stale"}">${inTreeOrder(queues).filter(({ name }) => name.includes(search)).map(entry)}</div>
+        <div class="outline ${review.is_valid ? "" : "stale"}">${inTreeOrder(queues).filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase())).map(entry)}</div>
       </section>
       ${!lastValid.is_xml && html`<${Form} queue=${chosen} />`}`;
   }

@@ -14,6 +14,7 @@ export const data = {
   run: null, // the one that "Apply" changes
   review: null, // of the text as it is
   lastValid: null,
+  unedited: null, // the review of the saved file
   versions: [],
   diff: null, // {version, lines}, where a version of null is the file on disk
   theirs: null, // the file as somebody else has saved it meanwhile
@@ -61,7 +62,7 @@ const review = oneAtATime(async () => {
   const { text } = editor;
   const [result] = await Promise.all([post("/queue-file/review", { text, run: view.run }), data.diff && compareWith(data.diff.version)]);
   if (text !== editor.text) return; // another review is on its way
-  Object.assign(data, { review: result }, result.is_valid && { lastValid: result });
+  Object.assign(data, { review: result }, result.is_valid && { lastValid: result }, !isChanged() && { unedited: result });
   editor.showRemarks(result.remarks);
   redraw();
 });
@@ -104,6 +105,7 @@ export const save = action(async () => {
   Object.assign(data, { theirs: null, diff: null, versions: await get("/queue-file/versions") });
   toast(`Saved ${data.saved.name}.`);
   redraw();
+  await review();
 });
 
 /** Either way the other text stays within reach: theirs in the history, and one's own through undo. */

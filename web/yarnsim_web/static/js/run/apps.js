@@ -3,7 +3,7 @@ import { withQuery } from "../lib/api.js";
 import { Chart } from "../lib/chart.js";
 import { html } from "../lib/dom.js";
 import { NOTHING, clock, count, duration, resources, sentence } from "../lib/format.js";
-import { Chip, Empty, IconButton, Pill, Segments, Table } from "../lib/widgets.js";
+import { Chip, Empty, Icon, IconButton, Pill, Segments, Table } from "../lib/widgets.js";
 import { APPS_PER_PAGE, data, look, path, shownApps, view } from "./session.js";
 
 const FILTERS = [["live", "Live"], ["waiting", "Waiting"], ["ended", "Ended"], ["all", "All"]];
@@ -16,14 +16,14 @@ export function Apps({ scene }) {
   const { offset } = view;
   const columns = [
     ["App", ({ app }) => html`<a href=${linkTo(app)} title=${app.name}>${app.name}</a>`, "clip"],
-    ["Queue", ({ app }) => html`<${Chip} colour=${scene.colours[app.queue]} />${app.queue.replace(/^root\./, "")}`, "clip"],
-    ["User", ({ app }) => app.user, "clip"],
+    ["Queue", ({ app }) => html`<${Chip} colour=${scene.colours[app.queue]} />${app.queue.replace(/^root\./, "")}`, "clip on-wide"],
+    ["User", ({ app }) => app.user, "clip on-wide"],
     ["State", ({ app }) => html`<${Pill} state=${app.phase} />`],
-    ["Submitted", ({ app }) => clock(app.submitted), "number"],
-    ["Waited", ({ app }) => duration((app.started ?? app.ended ?? t) - app.submitted), "number"],
-    ["Ran", ({ app }) => (app.started === null ? NOTHING : duration((app.ended ?? t) - app.started)), "number"],
-    ["Holds", ({ app }) => resources(app.used), "number"],
-    ["Asks for", ({ app }) => (app.pending ? count(app.pending) : NOTHING), "number"],
+    ["Submitted", ({ app }) => clock(app.submitted), "number on-wide"],
+    ["Waited", ({ app }) => duration((app.started ?? app.ended ?? t) - app.submitted), "number on-wide"],
+    ["Ran", ({ app }) => (app.started === null ? NOTHING : duration((app.ended ?? t) - app.started)), "number on-wide"],
+    ["Holds", ({ app }) => resources(app.used), "number on-wide"],
+    ["Asks for", ({ app }) => (app.pending ? count(app.pending) : NOTHING), "number on-wide"],
     ["Why it waits", ({ app, why }) => why && html`<a class="muted" href=${linkTo(app)}>${sentence(why)}</a>`, "wrap reason"],
   ];
   return html`
@@ -33,6 +33,7 @@ export function Apps({ scene }) {
         <input type="search" placeholder="App, user or queue" aria-label="Find an app" value=${view.search}
           onInput=${({ target }) => look({ search: target.value, offset: 0 })} />
         <span class="spacer"></span>
+        <a class="button" download href=${withQuery(`/api${path}/apps.csv`, { t })} title="Every app, as a table"><${Icon} name="download" />CSV</a>
         <span class="together">
           ${total > 0 && html`<span class="muted">${count(Math.min(offset + 1, total))}–${count(offset + apps.length)} of ${count(total)}</span>`}
           <${IconButton} icon="left" label="Newer apps" disabled=${!offset} onClick=${() => look({ offset: Math.max(offset - APPS_PER_PAGE, 0) })} />

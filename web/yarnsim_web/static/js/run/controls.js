@@ -3,6 +3,7 @@ import { withQuery } from "../lib/api.js";
 import { confirmDeletion, openDialog, renameRun } from "../lib/dialogs.js";
 import { html, page } from "../lib/dom.js";
 import { NOTHING, amount, clock, count, percent, plural, ratio, sentence } from "../lib/format.js";
+import { KeysButton } from "../lib/shortcuts.js";
 import { Icon, IconButton, Meter, Pill, Tile } from "../lib/widgets.js";
 import * as session from "./session.js";
 
@@ -66,7 +67,7 @@ export function Transport() {
   const speeds = [...new Set([...SPEEDS, run.speed ?? 1])].sort((a, b) => a - b);
   const chooseSpeed = ({ target }) => session.steer({ speed: Number(target.value) || null });
   return html`
-    <div class="card transport">
+    <div class="card transport" aria-busy=${session.isBehind()}>
       ${run.is_open && html`
         <button class="primary square" aria-label=${run.paused ? "Play" : "Pause"} title="${run.paused ? "Play" : "Pause"} (space)"
           onClick=${() => session.steer({ paused: !run.paused })}><${Icon} name=${run.paused ? "play" : "pause"} /></button>
@@ -82,6 +83,7 @@ export function Transport() {
         onChange=${({ target }) => session.goTo(Math.round(target.value))} />
       ${run.is_open && run.speed === null && html`<span class="muted">${percent(run.progress)} done</span>`}
       <button disabled=${session.isFollowing()} title="Follow the run again (n)" onClick=${() => session.goTo(null)}>${run.is_open ? "Now" : "End"}</button>
+      <${KeysButton} />
     </div>`;
 }
 

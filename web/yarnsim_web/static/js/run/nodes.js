@@ -1,8 +1,8 @@
 // The nodes as a heat map, by rack.
 import { action } from "../lib/api.js";
 import { openDialog } from "../lib/dialogs.js";
-import { html } from "../lib/dom.js";
-import { amount, count, percent, plural, ratio } from "../lib/format.js";
+import { Component, html } from "../lib/dom.js";
+import { amount, count, plural, ratio } from "../lib/format.js";
 import { Heartbeat } from "../lib/heartbeat.js";
 import { Empty, Facts, Icon } from "../lib/widgets.js";
 import { applyStep, canSteer, data, explain, look, view } from "./session.js";
@@ -22,17 +22,36 @@ function addNode() {
     applyStep({ op: "add_node", ...fields }, `Added ${fields.node}.`));
 }
 
-function Cell({ node, kinds }) {
-  const label = `${node.name}: ${kinds.map((kind) => `${percent(inUse(node, kind))} of ${kind}`).join(", ")}`;
+function cell(node, kinds, chosen) {
+  const parts = kinds.map((kind) => Math.round(100 * inUse(node, kind)));
+  const label = `${node.name}: ${kinds.map((kind, at) => `${parts[at]}% of ${kind}`).join(", ")}`;
   const state = node.draining ? "draining" : node.reserved_for === null ? "" : "reserved";
   return html`
-    <button class="cell ${state}" title=${label} aria-label=${label} aria-pressed=${node.name === view.node} onClick=${() => look({ node: node.name })}>
-      ${kinds.map((kind) => html`<i style=${{ "--heat": `${Math.round(100 * inUse(node, kind))}%` }}></i>`)}
+    <button key=${node.name} class="cell ${state}" title=${label} aria-pressed=${node.name === chosen} onClick=${() => look({ node: node.name })}>
+      ${parts.map((part) => html`<i class="heat-${Math.round(part / 10)}"></i>`)}
     </button>`;
 }
 
+class HeatMap extends Component {
+  shouldComponentUpdate(next) {
+    return ["nodes", "search", "chosen"].some((name) => next[name] !== this.props[name]);
+  }
+
+  render({ nodes, kinds, search, chosen }) {
+    const found = nodes.filter((node) => `${node.name} ${node.rack}`.toLowerCase().includes(search.trim().toLowerCase()));
+    const [size, across] = nodes.length > 400 ? [16, 10] : nodes.length > 100 ? [24, 8] : [46, 4];
+    return html`
+      <div class="racks" style=${{ "--size": `${size}px`, "--across": across }}>
+        ${[...Map.groupBy(found.slice(0, MOST_DRAWN), (node) => node.rack)].map(([rack, members]) => html`
+          <div class="rack" key=${rack}><h3>${rack}</h3><div class="cells">${members.map((node) => cell(node, kinds, chosen))}</div></div>`)}
+      </div>
+      ${found.length > MOST_DRAWN && html`<p class="muted hint">These are the first ${count(MOST_DRAWN)}. Search for a rack to see others.</p>`}
+      ${!found.length && html`<${Empty}>${nodes.length ? `No node or rack has “${search}” in its name.` : "The cluster has no nodes at this moment."}<//>`}`;
+  }
+}
+
 function Details({ node }) {
-  if (!node) return html`<${Empty}>Choose a node to see it, drain it or kill it.<//>`;
+  if (!node) return html`<${Empty}>Choose a node to see it${canSteer() && ", drain it or kill it"}.<//>`;
   const order = (op, done) => action(() => applyStep({ op, node: node.name }, done));
   const amounts = Object.entries(node.capacity).map(([kind, total]) => [kind, `${amount(kind, total - node.free[kind])} of ${amount(kind, total)}`]);
   return html`
@@ -53,8 +72,6 @@ export function Nodes({ scene }) {
   if (!data.nodes) return html`<div class="card"><${Empty}>Loading…<//></div>`;
   const [{ nodes }, { heartbeat }] = [data.nodes, data.why];
   const kinds = Object.keys(scene.capacity);
-  const found = nodes.filter((node) => `${node.name} ${node.rack}`.includes(view.search.trim()));
-  const [size, across] = nodes.length > 400 ? [16, 10] : nodes.length > 100 ? [24, 8] : [46, 4];
   return html`
     <div class="columns with-aside topped">
       <section class="card">
@@ -62,22 +79,14 @@ export function Nodes({ scene }) {
           <h2>${plural(nodes.length, "node")}</h2>
           <div class="key">
             <span>A stripe each for ${kinds.join(", ")}</span>
-            ${[10, 50, 100].map((heat) => html`<span><i class="heat" style=${{ "--heat": `${heat}%` }}></i>${heat}%</span>`)}
+            ${[1, 5, 10].map((tenths) => html`<span><i class="heat heat-${tenths}"></i>${10 * tenths}%</span>`)}
             <span><i class="reserved"></i>reserved</span><span><i class="draining"></i>draining</span>
           </div>
           <span class="spacer"></span>
           <input type="search" placeholder="Node or rack" aria-label="Find a node" value=${view.search} onInput=${({ target }) => look({ search: target.value })} />
           <button disabled=${!canSteer()} onClick=${addNode}><${Icon} name="plus" />Node</button>
         </header>
-        <div class="racks" style=${{ "--size": `${size}px`, "--across": across }}>
-          ${[...Map.groupBy(found.slice(0, MOST_DRAWN), (node) => node.rack)].map(([rack, members]) => html`
-            <div class="rack" key=${rack}>
-              <h3>${rack}</h3>
-              <div class="cells">${members.map((node) => html`<${Cell} key=${node.name} node=${node} kinds=${kinds} />`)}</div>
-            </div>`)}
-        </div>
-        ${found.length > MOST_DRAWN && html`<p class="muted">These are the first ${count(MOST_DRAWN)}. Search for a rack to see others.</p>`}
-        ${!found.length && html`<${Empty}>No nodes.<//>`}
+        <${HeatMap} nodes=${nodes} kinds=${kinds} search=${view.search} chosen=${view.node} />
       </section>
       <section class="card" id="node"><${Details} node=${nodes.find((node) => node.name === view.node)} /></section>
     </div>

@@ -1,10 +1,11 @@
 // The charts over time, and the queue tree.
-import { Chart, fromAxis } from "../lib/chart.js";
+import { fromAxis } from "../lib/chart.js";
 import { html } from "../lib/dom.js";
 import { shortName } from "../lib/format.js";
+import { TimeChart } from "../lib/time-chart.js";
 import { QueueTree } from "../lib/tree.js";
 import { Segments } from "../lib/widgets.js";
-import { SPANS, spanOf } from "./series.js";
+import { spanOf, spansOf } from "./series.js";
 import { data, goTo, look, view } from "./session.js";
 
 const MEASURES = [["used", "Used"], ["demand", "Demand"], ["fair_share", "Fair share"]];
@@ -34,15 +35,15 @@ export function Overview({ scene }) {
           <${Segments} label="Resource" choices=${Object.keys(scene.capacity).map((kind) => [kind, kind])} value=${view.resource}
             onChange=${(resource) => look({ resource })} />
         </header>
-        <${Chart} id="shares" label="Each queue's part of the cluster over time" figure=${charts?.shares} onPoint=${onPoint} />
+        <${TimeChart} id="shares" label="Each queue's part of the cluster over time" figure=${charts?.shares} onPoint=${onPoint} />
       </section>
       <section class="card">
         <header>
           <h2>Utilization</h2>
           <span class="spacer"></span>
-          <${Segments} label="Time shown" choices=${SPANS} value=${spanOf(data.run, view)} onChange=${(span) => look({ span })} />
+          <${Segments} label="Time shown" choices=${spansOf(data.run, view)} value=${spanOf(data.run, view)} onChange=${(span) => look({ span })} />
         </header>
-        <${Chart} id="utilization" label="The use of each resource over time" figure=${charts?.utilization} onPoint=${onPoint} />
+        <${TimeChart} id="utilization" label="The use of each resource over time" figure=${charts?.utilization} onPoint=${onPoint} />
       </section>
     </div>
     <${QueueTree} queues=${scene.queues} capacity=${scene.capacity} colours=${scene.colours} chosen=${view.queue !== "root" && view.queue}

@@ -4,12 +4,19 @@ import { toAxis } from "../lib/chart.js";
 
 const POINTS = 300;
 const LIVE_SPAN_SECONDS = 80; // of watching
-export const SPANS = [[5, "5m"], [15, "15m"], [60, "1h"], [360, "6h"], [0, "All"]];
+const LEAST_POINTS = 10;
+const SPANS = [[5, "5m"], [15, "15m"], [60, "1h"], [360, "6h"], [0, "All"]];
 
 /** In minutes, with 0 for the whole run. */
 export function spanOf(run, view) {
   const suitsSpeed = ([minutes]) => minutes * 60 >= run.speed * LIVE_SPAN_SECONDS;
   return view.span ?? (run.is_open && run.speed ? (SPANS.find(suitsSpeed)?.[0] ?? 0) : 0);
+}
+
+/** A run that was played at full speed has only so many samples, so a short span of it would be a straight line. */
+export function spansOf(run, view) {
+  const isTelling = (ms) => run.speed !== null || (ms < run.now && ms >= (run.now * LEAST_POINTS) / POINTS);
+  return SPANS.filter(([minutes]) => !minutes || minutes === view.span || isTelling(minutes * 60_000));
 }
 
 const traceNames = (figure) => JSON.stringify(figure.data.map((trace) => trace.name));

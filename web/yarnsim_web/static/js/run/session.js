@@ -6,14 +6,16 @@ import { Series } from "./series.js";
 
 export const APPS_PER_PAGE = 40;
 
-export const path = `/runs/${page.dataset.run}`;
+let served = JSON.parse(page.dataset.run); // with the page, which saves the first refresh a request
+
+export const path = `/runs/${served.id}`;
 export const [view, changeAddress] = viewFromAddress(
   // `t` is a moment in the past, or null to follow the run. `span` is the charts' width in minutes; 0 is all.
   { tab: "overview", t: null, span: null, queue: "root", resource: "memory", measure: "used", show: "", search: "", offset: 0, node: "" },
   { tab: ["overview", "apps", "nodes", "summary"], measure: ["used", "demand", "fair_share"], show: ["all", "live", "waiting", "ended"] },
 );
 export const data = {
-  run: null,
+  run: served,
   queues: null,
   apps: null,
   nodes: null,
@@ -29,17 +31,21 @@ export const data = {
 
 let redraw;
 let loadedFor = "";
+let loadedTime = null;
 
 export function onChange(listener) {
   redraw = listener;
 }
 
 export const isFollowing = () => view.t === null && !data.drag;
+/** While the moment that was asked for is being replayed. */
+export const isBehind = () => view.t !== null && view.t !== loadedTime;
 export const canSteer = () => data.run.is_open && isFollowing();
 export const shownApps = () => view.show || (data.run.is_open || view.t !== null ? "live" : "all");
 
 export const refresh = oneAtATime(async () => {
-  const run = (data.run = await get(path));
+  const run = (data.run = served ?? (await get(path)));
+  served = null;
   const wanted = { ...view };
   const key = JSON.stringify([wanted, wanted.t === null && run.revision, run.status]);
   const loads = [];
@@ -64,6 +70,7 @@ async function loadMoment(run, { tab, t, search, offset }) {
     data.queues ??= await get(`${path}/queues`);
     data.sample = await get(`${path}/sample`, { t });
   }
+  loadedTime = t;
 }
 
 export const look = action(async (changes) => {

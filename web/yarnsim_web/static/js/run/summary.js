@@ -11,7 +11,7 @@ export const SummaryTiles = ({ summary }) => html`
   <div class="tiles">
     <${Tile} label="Tradeoff" value=${summary.tradeoff.toFixed(2)}><small>Fork the run to change it</small><//>
     <${Tile} label="Finished" value=${count(summary.finished)}><small>of ${plural(summary.apps, "app")}</small><//>
-    <${Tile} label="Makespan" value=${seconds(summary.makespan_s)}><small>to the last finish</small><//>
+    <${Tile} label="Makespan" value=${summary.finished ? seconds(summary.makespan_s) : NOTHING}><small>to the last finish</small><//>
     ${Object.entries(summary.utilization).map(([kind, part]) => html`<${Tile} label="Mean use of ${kind}" value=${percent(part)} />`)}
     <${Tile} label="Containers" value=${count(summary.containers)}><small>${count(summary.preempted)} preempted</small><//>
     <${Tile} label="Nodes" value=${count(summary.nodes)}><small>${resources(summary.capacity)}</small><//>
@@ -28,7 +28,8 @@ export function Summary({ scene }) {
     ...[["Wait", "wait_s"], ["Completion", "completion_s"]].flatMap(([heading, field]) =>
       ["p50", "p95", "max"].map((rank) => [`${heading} ${rank}`, (queue) => seconds(queue[field]?.[rank]), "number"])),
     ["Mean use", (queue) => resources(queue.used), "number"],
-    ["Of its fair share", (queue) => (queue.use_of_fair_share === null ? NOTHING : percent(queue.use_of_fair_share)), "number"],
+    ["Mean fair share", (queue) => resources(queue.fair_share), "number"],
+    ["Use ÷ share, at most", (queue) => (queue.use_of_fair_share === null ? NOTHING : percent(queue.use_of_fair_share)), "number"],
   ];
   return html`
     ${summary.problems.length > 0 && html`
