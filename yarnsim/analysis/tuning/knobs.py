@@ -65,9 +65,9 @@ def usual_knobs(config: Config, goals: Sequence[Goal], summary: Summary) -> Iter
     for name, queue in declared.items():
         if name in chosen:
             yield from _queue_knobs(name, queue, config, summary, name in favoured, name in above)
-    counts = {f"users.{name}.max_apps": user.max_apps for name, user in list(config.users.items())[:_BUSIEST]}
+    counts = {f"{ROOT}.max_apps": config.root.max_apps}
+    counts |= {f"users.{name}.max_apps": user.max_apps for name, user in list(config.users.items())[:_BUSIEST]}
     counts |= {f"defaults.{field}": getattr(config.defaults, field) for field in ("max_apps", "max_apps_per_user")}
-    counts[f"{ROOT}.max_apps"] = config.root.max_apps
     quotas = {f"{ROOT}.max": config.root.max, "defaults.max": config.defaults.max}
     yield from (_quota_knob(name, quota) for name, quota in quotas.items() if quota is not None)
     yield from (_count_knob(name, count) for name, count in counts.items() if count is not None)
