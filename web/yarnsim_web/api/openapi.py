@@ -35,7 +35,7 @@ def fields_of(endpoint: Endpoint) -> dict[str, str]:
     [whole], parts = json.schema_components(
         [endpoint.hints.get("query") or endpoint.hints.get("body")], ref_template="{name}"
     )
-    fields = {}
+    fields: dict[str, str] = {}
     for choice in (parts[each["$ref"]] for each in whole.get("anyOf", [whole]) if "$ref" in each):
         fields |= {name: _in_words(field, name in choice["required"]) for name, field in choice["properties"].items()}
     if tags := whole.get("discriminator"):
