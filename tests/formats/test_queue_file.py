@@ -154,3 +154,8 @@ def test_xml_is_known_by_its_content():
 def test_every_setting_is_documented(model):
     documented = set(re.findall(r"`(\w+)`", (Path(__file__).parents[2] / "docs/settings.md").read_text()))
     assert {field.name for field in fields(model)} <= documented
+
+
+@pytest.mark.parametrize(("text", "kind"), [("cluster: []\njobs: []", "workload"), ("steps: []", "script")])
+def test_another_of_our_files_is_named_for_what_it_is(text, kind):
+    assert refusal(config_of, text) == f"queues.yaml: this is a {kind}, not a queue file"

@@ -1,14 +1,16 @@
 import json
 
+import msgspec
 import pytest
 
 from support.inputs import config_of, load, refusal, steps_of
-from yarnsim.formats.script import parse_step, write_script
+from yarnsim.formats.script import parse_step
 from yarnsim.model import steps
 from yarnsim.model.errors import Location
 from yarnsim.model.jobs import Stage
 
 NODE = '{"op": "add_node", "node": "n1", "resources": {"memory": 8192, "vcores": 8}}\n'
+write_script = msgspec.json.Encoder().encode_lines
 STEPS = (
     steps.AddNode(node="n1", resources={"memory": 8192, "vcores": 8}),
     steps.Submit(app="007", stages=(Stage(count=2, resources={"memory": 1024, "vcores": 1}, duration=5000),)),

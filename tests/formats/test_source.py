@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import os
 
 import pytest
 
@@ -25,6 +26,15 @@ def test_an_upload_sees_only_itself(tmp_path):
     files = Uploaded({"case/script": b"one", "shared": b"two"})
     assert files.read(files.beside("case/script", "../shared")) == b"two"
     assert "no such file" in refusal(files.read, files.beside("case/script", f"{tmp_path}/other"))
+
+
+def test_a_pipe_can_be_read_twice():
+    reading, writing = os.pipe()
+    os.write(writing, b"once")
+    os.close(writing)
+    files = LocalFiles()
+    assert [files.read(f"/dev/fd/{reading}") for _ in range(2)] == [b"once"] * 2
+    os.close(reading)
 
 
 def test_an_overlay_replaces_one_file():

@@ -260,6 +260,8 @@ class _Assembly:
                 self.notes += check_hosts(steps, locate)
         except StepError as error:
             raise InputError(error.problem, locate(error.position) or Location(self.options.cluster or name)) from None
+        except InputError as error:
+            raise InputError(error.cause, Location(name)) from None
         return LoadedScenario(
             scenario=scenario,
             kind=kind,

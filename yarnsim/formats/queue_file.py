@@ -1,20 +1,28 @@
 """queues.yaml: the model's Config, field for field. It refuses what Hadoop would take and then quietly ignore."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from yarnsim.formats.source import LoadedConfig
-from yarnsim.model.errors import InputError, Location
+from yarnsim.model.errors import InputError, Location, UnreadableError
 from yarnsim.model.queues import ROOT, Config
-from yarnsim.model.scenario import check_tree, unknown_type
+from yarnsim.model.scenario import queues_past_limits, unknown_type
 from yarnsim.model.values import EVERY_TYPE, MEMORY, VCORES, Quota
 
 Path = tuple[str, ...]
+_OTHER_FILES = {"jobs": "workload", "generators": "workload", "steps": "script", "cluster": "cluster"}  # by key
 
 
 def read_queue_file(content: bytes, name: str) -> LoadedConfig:
-    from yarnsim.formats.yaml_reader import read_yaml
+    from yarnsim.formats.yaml_nodes import compose, keys_of
+    from yarnsim.formats.yaml_reader import read_node
 
-    document = read_yaml(content, name, Config)
+    root = compose(content, name)
+    keys = keys_of(root)
+    for key, kind in _OTHER_FILES.items():
+        if key in keys and ROOT not in keys:
+            raise UnreadableError(f"this is a {kind}, not a queue file", Location(name))
+    document = read_node(root, name, Config)
     return part_of(document.value, document.lines, name)
 
 
@@ -28,12 +36,10 @@ def part_of(config: Config, lines: Mapping[Path, int], name: str, under: Path = 
 def check_queue_file(loaded: LoadedConfig, name: str, resource_types: Sequence[str]) -> None:
     """`resource_types`: those that the run has besides the ones that the file declares."""
     config = loaded.config
-    try:
-        check_tree(config)
-    except InputError as error:
-        raise InputError(error.cause, Location(name)) from None
     known = dict.fromkeys((MEMORY, VCORES, *config.scheduler.resource_types, *resource_types))
-    for path, cause in (*(policy_problems(config) if config.strict else ()), *_type_problems(config, list(known))):
+    excesses = ((queue_path(queue), cause) for queue, cause in queues_past_limits(config))
+    policies = policy_problems(config) if config.strict else ()
+    for path, cause in chain(excesses, policies, _type_problems(config, list(known))):
         nearest = next((path[:end] for end in range(len(path), 0, -1) if path[:end] in loaded.origins), ())
         raise InputError(cause, loaded.origins.get(nearest, Location(name)))
 

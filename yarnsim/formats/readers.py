@@ -35,7 +35,7 @@ READERS: Final = {
 }
 
 # YAML's reader takes nearly anything, so it comes last, unless the file is plainly one of ours.
-_OUR_YAML: Final = rb"(?m)^(?:steps|jobs|generators|cluster|root) *: *(?:[\[{#&]|\r?$)|^[ -]*\{? *op *: "
+_OUR_YAML: Final = rb"(?m)^(?:steps|jobs|generators|cluster|root) *: *(?:[\[{#&]|\r?$)|^[ -]*+\{? *+op *: "
 HEAD_BYTES: Final = 65_536
 
 

@@ -56,10 +56,6 @@ def read(source: Input) -> Script:
     return Script(steps=steps, line_of=line_of)
 
 
-def write_script(steps: Iterable[AnyStep]) -> bytes:
-    return msgspec.json.Encoder().encode_lines(steps)
-
-
 def parse_step(fields: dict[str, Any]) -> Step:
     """One step, with values as a script may write them: {"op": "add_node", "resources": "64 GiB, 16 vcores", ...}."""
     try:

@@ -19,16 +19,17 @@ def all_jobs(trace: Trace, name: str, seed: int) -> tuple[list[Job], Mapping[str
     if not trace.workload.generators:
         return jobs, trace.lines
     lines = dict(trace.lines)
-    for generator in trace.workload.generators:
-        line = trace.lines[generator.name]
-        try:
+    try:
+        for generator in trace.workload.generators:
+            maker.foresee(generator)
+        for generator in trace.workload.generators:
             made = maker.jobs(generator)
-        except InputError as error:
-            raise InputError(error.cause, Location(name, line)) from None
-        if taken := next((job.name for job in made if job.name in trace.lines), None):
-            raise InputError(f"the name {taken!r} is also used on line {lines[taken]}", Location(name, line))
-        jobs += made
-        lines |= {job.name: line for job in made}
+            if taken := next((job.name for job in made if job.name in trace.lines), None):
+                raise InputError(f"the name {taken!r} is also used on line {lines[taken]}")
+            jobs += made
+            lines |= dict.fromkeys((job.name for job in made), lines[generator.name])
+    except InputError as error:
+        raise InputError(error.cause, Location(name, lines[generator.name])) from None
     return jobs, lines
 
 

@@ -7,18 +7,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
-from io import BytesIO
-from typing import BinaryIO, Final
+from io import BufferedReader, BytesIO, RawIOBase
+from typing import Any, BinaryIO, Final
 
 from msgspec import Struct
 
 from yarnsim.model.errors import InputError, Location, Note, did_you_mean
-from yarnsim.model.limits import MAX_FILE_BYTES
+from yarnsim.model.limits import MAX_EXPANSION, MAX_FILE_BYTES
 from yarnsim.model.queues import Config
 
 _ZSTD: Final = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # The standard library's module for each kind of compressed file, by its first bytes.
 _DECOMPRESSORS: Final = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x28\xb5\x2f\xfd": _ZSTD}
+_CHUNK_BYTES: Final = 2**18
+_HARMLESS_BYTES: Final = 4 * 2**20  # however small the file that expands to them
 
 
 class LoadedConfig(Struct, frozen=True):
@@ -53,14 +55,8 @@ class Resolver(ABC):
             if module is None:
                 yield stored
                 return
-            from lzma import LZMAError
-            from zlib import error as ZlibError
-
-            try:
-                with import_module(module).open(stored) as stream:
-                    yield stream
-            except (OSError, EOFError, LZMAError, ZlibError, import_module(_ZSTD).ZstdError) as error:
-                raise InputError(f"the compressed file is damaged: {error}", Location(name)) from None
+            with import_module(module).open(stored) as stream:
+                yield BufferedReader(_Unpacked(stream, stored, name), _CHUNK_BYTES)
 
     def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes:
         with self.open(name) as stream:
@@ -70,6 +66,9 @@ class Resolver(ABC):
 class LocalFiles(Resolver):
     """The file system. Names are paths."""
 
+    def __init__(self) -> None:
+        self._piped: dict[str, bytes] = {}  # a pipe can be read only once
+
     def beside(self, name: str, relative: str) -> str:
         return os.path.join(os.path.dirname(name), relative)
 
@@ -77,6 +76,8 @@ class LocalFiles(Resolver):
         return os.path.exists(name)
 
     def _open_stored(self, name: str) -> BinaryIO:
+        if name in self._piped:
+            return BytesIO(self._piped[name])
         try:
             stream = open(name, "rb")  # noqa: SIM115 (the caller closes it)
         except FileNotFoundError:
@@ -87,8 +88,9 @@ class LocalFiles(Resolver):
             raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", Location(name)) from None
         if stream.seekable():
             return stream
-        with stream:  # a pipe
-            return BytesIO(read_at_most(stream, name, MAX_FILE_BYTES))
+        with stream:
+            self._piped[name] = read_at_most(stream, name, MAX_FILE_BYTES)
+        return BytesIO(self._piped[name])
 
 
 class Uploaded(Resolver):
@@ -126,6 +128,37 @@ class Overlaid(Resolver):
 
     def _open_stored(self, name: str) -> BinaryIO:
         return BytesIO(self._content) if name == self._name else self._below._open_stored(name)
+
+
+class _Unpacked(RawIOBase):
+    """A decompressor's output, watched so that a small file cannot keep a reader busy for hours."""
+
+    def __init__(self, stream: BufferedReader, stored: BinaryIO, name: str) -> None:
+        self._stream = stream
+        self._stored = stored
+        self._location = Location(name)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        from lzma import LZMAError
+        from zlib import error as ZlibError
+
+        try:
+            count = self._stream.readinto(memoryview(buffer)[:_CHUNK_BYTES])
+        except (OSError, EOFError, LZMAError, ZlibError, import_module(_ZSTD).ZstdError) as error:
+            raise InputError(f"the compressed file is damaged: {error}", self._location) from None
+        if self._stream.tell() > max(MAX_EXPANSION * self._stored.tell(), _HARMLESS_BYTES):
+            cause = f"the file expands more than {MAX_EXPANSION} times; if that is as it should be, unpack it first"
+            raise InputError(cause, self._location)
+        return count
 
 
 def read_at_most(stream: BinaryIO, name: str, limit: int) -> bytes:

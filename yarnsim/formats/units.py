@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, Final
 
-from yarnsim.model.limits import MAX_AMOUNT
+from yarnsim.model.limits import MAX_AMOUNT, MAX_PERCENT
 from yarnsim.model.values import EVERY_TYPE, MEMORY, VCORES, Quota
 
 
@@ -175,8 +175,10 @@ def quota_of(parts: Iterator[tuple[str, str]]) -> Quota:
             percents[kind] = float(parse_number(amount[:-1].rstrip()))
         else:
             amounts[kind] = parse_amount(kind, amount)
-    if max((*amounts.values(), *percents.values()), default=0) >= 2**63:
+    if max(amounts.values(), default=0) >= 2**63:
         raise ValueError("the amount is too large")
+    if max(percents.values(), default=0) > MAX_PERCENT:
+        raise ValueError(f"a percentage may be at most {MAX_PERCENT:,.0f}")
     return Quota(amounts=amounts, percents=percents)
 
 

@@ -4,18 +4,19 @@ import re
 from typing import Any, Final
 
 from msgspec import defstruct
-from yaml import MappingNode, Node, SequenceNode
+from yaml import Node, SequenceNode
 
 from yarnsim.formats.contents import Input, Script, Trace
 from yarnsim.formats.queue_file import Path, part_of
 from yarnsim.formats.script import WrittenReload, WrittenStep
 from yarnsim.formats.source import LoadedConfig, read_at_most
-from yarnsim.formats.yaml_nodes import compose
+from yarnsim.formats.yaml_nodes import compose, keys_of
 from yarnsim.formats.yaml_reader import read_node
 from yarnsim.model.errors import InputError, Location, Note
-from yarnsim.model.limits import MAX_YAML_BYTES
+from yarnsim.model.limits import MAX_NODES, MAX_RESOURCE_TYPES, MAX_YAML_BYTES
 from yarnsim.model.places import Labels
 from yarnsim.model.queues import Config
+from yarnsim.model.scenario import TOO_MANY_NODES, TOO_MANY_TYPES
 from yarnsim.model.values import Name, Record
 from yarnsim.model.workload import NodeGroup, Workload
 
@@ -39,7 +40,7 @@ def recognises(head: bytes) -> bool:
 
 def read(source: Input) -> Script | Trace:
     root = compose(read_at_most(source.stream, source.name, MAX_YAML_BYTES), source.name)
-    keys = _keys(root)
+    keys = keys_of(root)
     if isinstance(root, SequenceNode) or keys & {"steps", "step"}:
         return _read_script(root, source.name)
     if keys & {"root", "defaults", "scheduler"} and not keys & {"jobs", "generators"}:
@@ -50,10 +51,13 @@ def read(source: Input) -> Script | Trace:
 def read_cluster(content: bytes, name: str) -> Workload:
     """A list of node groups, or a workload whose cluster and network are meant."""
     root = compose(content, name)
-    if isinstance(root, SequenceNode) or _keys(root) & {"resources", "count"}:
-        described = Workload(cluster=read_node(root, name, tuple[NodeGroup, ...]).value)
+    if isinstance(root, SequenceNode) or keys_of(root) & {"resources", "count"}:
+        groups = read_node(root, name, tuple[NodeGroup, ...])
+        described, lines = Workload(cluster=groups.value), {("cluster", *path): n for path, n in groups.lines.items()}
     else:
-        described = read_node(root, name, WorkloadFile).value
+        document = read_node(root, name, WorkloadFile)
+        described, lines = document.value, document.lines
+    _check_nodes(described, lines, name)
     if not described.cluster:
         raise InputError("the cluster has no nodes", Location(name))
     return described
@@ -62,11 +66,19 @@ def read_cluster(content: bytes, name: str) -> Workload:
 def describes_cluster(content: bytes, name: str) -> bool:
     """As opposed to queues."""
     root = compose(content, name)
-    return isinstance(root, SequenceNode) or bool(_keys(root) & {"resources", "count", "cluster"})
+    return isinstance(root, SequenceNode) or bool(keys_of(root) & {"resources", "count", "cluster"})
 
 
-def _keys(node: Node) -> set[str]:
-    return {str(key.value) for key, _ in node.value} if isinstance(node, MappingNode) else set()
+def _check_nodes(workload: Workload, lines: dict[Path, int], name: str) -> None:
+    """A scenario has the same limits, but no longer knows which line brought a node."""
+    groups = {("cluster", str(index)): group for index, group in enumerate(workload.cluster)}
+    groups |= {("events", str(index)): event.add for index, event in enumerate(workload.events) if event.add}
+    count, kinds = 0, set[str]()
+    for path, group in groups.items():
+        count += group.count
+        kinds.update(group.resources)
+        if count > MAX_NODES or len(kinds) > MAX_RESOURCE_TYPES:
+            raise InputError(TOO_MANY_NODES if count > MAX_NODES else TOO_MANY_TYPES, Location(name, lines[path]))
 
 
 def _queues(written: str | Config | None, lines: dict[Path, int], name: str) -> str | LoadedConfig | None:
@@ -100,6 +112,7 @@ def _read_workload(root: Node, name: str) -> Trace:
     workload = document.value
     if not (workload.jobs or workload.generators):
         raise InputError("a workload needs `jobs` or `generators`, and a script needs `steps`", Location(name))
+    _check_nodes(workload, document.lines, name)
     lines: dict[str, int] = {}
     names = {"jobs": [job.name for job in workload.jobs], "generators": [each.name for each in workload.generators]}
     for section, labels in names.items():

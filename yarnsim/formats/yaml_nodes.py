@@ -32,6 +32,12 @@ def is_null(node: Node) -> bool:
     return isinstance(node, ScalarNode) and not node.style and node.value in ("", "~", "null", "Null", "NULL")
 
 
+def keys_of(node: Node) -> set[str]:
+    return (
+        {key.value for key, _ in node.value if isinstance(key, ScalarNode)} if isinstance(node, MappingNode) else set()
+    )
+
+
 class _Composer(yaml.CBaseLoader):
     """libyaml's composer recurses without bound, but it calls these hooks on the way."""
 

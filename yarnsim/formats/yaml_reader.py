@@ -4,6 +4,7 @@ The walker settles what each piece of text means. Bounds and contradictions are 
 their complaints are given a line.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
@@ -66,7 +67,7 @@ def read_node(node: Node, name: str, model: type[T], *, bare_milliseconds: bool 
 def read_options(options: Mapping[str, object], model: type[T]) -> T:
     """Reads settings that come one by one, as from a command line. Each value is YAML."""
     try:
-        pairs = [(compose(key.encode(), ""), compose(str(value).encode(), "")) for key, value in options.items()]
+        pairs = [(compose(os.fsencode(key), ""), compose(os.fsencode(str(each)), "")) for key, each in options.items()]
         return read_node(MappingNode(UNTAGGED, pairs, pairs[0][0].start_mark), "", model).value
     except InputError as error:
         raise InputError(error.cause) from None
@@ -76,17 +77,20 @@ class _Walker:
     def __init__(self, bare_milliseconds: bool) -> None:
         self.bare_milliseconds = bare_milliseconds
         self.lines: dict[Path, int] = {}
+        self._scalars: dict[tuple[int, str, bool], Any] = {}  # a long file has the same few again and again
 
     def read(self, node: Node, wanted: types.Type, path: Path) -> Any:
         try:
             if node.tag != UNTAGGED and not node.tag.startswith("tag:yaml.org,2002:"):
                 raise ValueError(f"the tag {node.tag} means nothing here")
-            choices = wanted.types if isinstance(wanted, types.UnionType) else (wanted,)
+            choices = _choices(wanted)
             if isinstance(node, MappingNode):
                 return self._mapping(node, choices, path)
             if isinstance(node, SequenceNode):
                 return self._sequence(node, choices, path)
-            return self._scalar(node, choices, path)
+            if (key := (id(wanted), node.value, is_null(node))) not in self._scalars:
+                self._scalars[key] = self._scalar(node, choices, path)
+            return self._scalars[key]
         except ValueError as error:
             # A block of settings begins on the line after its key, but people look for the key.
             raise LineError(self.lines.get(path, line_of(node)), f"{_label(path)}{error}") from None
@@ -187,9 +191,12 @@ class _Walker:
                 named = [given[word][0] for word in re.findall(r"\w+", str(error)) if word in given]
                 line = line_of(named[0]) if named else self.lines.get(path, line_of(node))
                 raise LineError(line, f"{_label(path)}{error}") from None
-            raise LineError(
-                line_of(given[match[2]][1]), f"{match[2]}: {_bound(match[1], given[match[2]][1])}"
-            ) from None
+            value = given[match[2]][1]
+            raise LineError(line_of(value), f"{match[2]}: {_bound(match[1], value, fields[match[2]].type)}") from None
+
+
+def _choices(wanted: types.Type) -> tuple[types.Type, ...]:
+    return wanted.types if isinstance(wanted, types.UnionType) else (wanted,)
 
 
 def _bare(choice: types.Type) -> types.Type:
@@ -244,10 +251,12 @@ def _unknown_key(name: str, struct: types.StructType, in_braces: bool) -> str:
     return f"unknown key {name!r}" + (did_you_mean(name, valid) or (f"; expected {_either(valid)}" if valid else ""))
 
 
-def _bound(bound: str, node: Node) -> str:
+def _bound(bound: str, node: Node, wanted: types.Type) -> str:
     """Words msgspec's `>= 1` or `of length <= 14`."""
     if bound == "of length >= 1":
         return "must not be empty"
+    if "duration" in map(unit_of, _choices(wanted)) and (number := re.fullmatch(r"([<>]=) ([1-9]\d*)", bound)):
+        bound = f"{number[1]} {units.format_duration(int(number[2]))}"
     worded = bound.replace(">=", "at least").replace("<=", "at most").replace(">", "above").removesuffix(".0")
     return f"must be {worded}" + (f", not {node.value}" if isinstance(node, ScalarNode) else "")
 

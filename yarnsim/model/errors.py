@@ -1,8 +1,13 @@
 """How a problem with the user's input is reported."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from msgspec import Struct
+
+_LONGEST_MESSAGE = 2000
+_LONGEST_GUESSED = 120  # comparing two names takes up to the cube of their length
+_MOST_GUESSES = 10_000
 
 
 class Location(Struct, frozen=True):
@@ -21,7 +26,10 @@ class Note(Struct, frozen=True):
     rule: str = ""  # the name under which `check` reports it, if it is a fault of the file
 
     def __str__(self) -> str:
-        return self.message if self.location is None else f"{self.location}: {self.message}"
+        message = self.message
+        if len(message) > _LONGEST_MESSAGE:  # it quotes a value, which may have megabytes
+            message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 4 :]}"
+        return message if self.location is None else f"{self.location}: {message}"
 
 
 class InputError(ValueError):
@@ -44,6 +52,8 @@ def did_you_mean(name: str, valid: Iterable[str]) -> str:
     """The end of a message: "; did you mean 'weight'?", or nothing if no valid name is near."""
     from difflib import get_close_matches
 
-    by_folded = {each.casefold(): each for each in valid}
+    if len(name) > _LONGEST_GUESSED:
+        return ""
+    by_folded = {each.casefold(): each for each in islice(valid, _MOST_GUESSES)}
     nearest = get_close_matches(name.casefold(), by_folded, n=1)
     return f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else ""

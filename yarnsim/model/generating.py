@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from yarnsim.model.draws import Choice, Uniform, draw, draw_many, exponential_gap, pick
 from yarnsim.model.errors import InputError
 from yarnsim.model.jobs import Behaviour, Stage
-from yarnsim.model.limits import MAX_DRAWS, MAX_JOBS, MAX_NODES, MAX_TASKS, MAX_TIME
+from yarnsim.model.limits import MAX_DRAWS, MAX_JOBS, MAX_NODES, MAX_TASKS, MAX_TIME, MAX_YEARS
 from yarnsim.model.places import NodeTraits
+from yarnsim.model.scenario import TOO_MANY_DRAWS, TOO_MANY_JOBS, TOO_MANY_NODES, TOO_MANY_TASKS
 from yarnsim.model.steps import AddNode, AnyStep, Run, Submit
 from yarnsim.model.workload import Generator, Job, NodeGroup, StagePattern
 
 NODES_PER_RACK: Final = 40
+_TOO_MANY_DRAWS: Final = f"{TOO_MANY_DRAWS}; `duration_per: stage` draws fewer"
 
 _behaviour: Final = attrgetter(*Behaviour.__struct_fields__)
 _USUAL_BEHAVIOUR: Final = _behaviour(Behaviour())
@@ -33,19 +35,29 @@ class JobMaker:
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._jobs = 0
-        self._draws = 0
+        self._jobs = self._draws = 0
+        self._expected_jobs = self._least_draws = self._least_tasks = 0.0
+
+    def foresee(self, generator: Generator) -> None:
+        """Refuses a runaway generator. Called for each before any job is drawn, which for millions takes a minute."""
+        jobs = _expected_jobs(generator)
+        self._expected_jobs += jobs
+        for stage in generator.stages:
+            tasks = max(1, min(draw_many(stage.count, 100)))
+            self._least_tasks += jobs * tasks
+            self._least_draws += jobs * (tasks if stage.duration_per == "task" else 1)
+        if self._expected_jobs > MAX_JOBS:
+            raise InputError(TOO_MANY_JOBS)
+        if self._least_draws > MAX_DRAWS:
+            raise InputError(_TOO_MANY_DRAWS)
+        if self._least_tasks > MAX_TASKS:
+            raise InputError(TOO_MANY_TASKS)
 
     def jobs(self, generator: Generator) -> list[Job]:
-        expected = _expected_jobs(generator)
-        if self._jobs + expected > MAX_JOBS:
-            raise InputError(f"there would be more than {MAX_JOBS:,} jobs")
-        if self._draws + expected * _least_draws(generator) > MAX_DRAWS:
-            raise InputError(_TOO_MANY_DRAWS)
         arrivals = list(islice(self._arrivals(generator), generator.count or MAX_JOBS + 1))
         self._jobs += len(arrivals)
         if self._jobs > MAX_JOBS:
-            raise InputError(f"there would be more than {MAX_JOBS:,} jobs")
+            raise InputError(TOO_MANY_JOBS)
         try:
             jobs = [self._job(generator, name, at) for name, at in arrivals]
         except ValueError as error:  # what was drawn contradicts the rest of the job
@@ -63,7 +75,7 @@ class JobMaker:
             if generator.until is not None and now > generator.until:
                 return
             if now > MAX_TIME:
-                raise InputError("jobs would still be arriving after 100 years")
+                raise InputError(f"jobs would still be arriving after {MAX_YEARS} years")
             yield name, round(now)
 
     def _job(self, generator: Generator, name: str, at: int) -> Job:
@@ -107,11 +119,7 @@ def _with_own_outputs(job: Job) -> Job:
     return replace(job, stages=tuple(stages))
 
 
-_TOO_MANY_DRAWS: Final = f"more than {MAX_DRAWS:,} durations would be drawn; `duration_per: stage` draws fewer"
-
-
 def _expected_jobs(generator: Generator) -> float:
-    """Close enough to refuse a runaway generator before anything is drawn."""
     most = generator.count or float("inf")
     if generator.until is None or not (generator.rate or generator.every):
         return most
@@ -121,15 +129,9 @@ def _expected_jobs(generator: Generator) -> float:
     return min(most, (generator.until - generator.start) / mean_gap) if mean_gap else most
 
 
-def _least_draws(generator: Generator) -> int:
-    return sum(
-        max(1, min(draw_many(stage.count, 100))) if stage.duration_per == "task" else 1 for stage in generator.stages
-    )
-
-
 def node_steps(cluster: tuple[NodeGroup, ...], heartbeat_interval: int, seed: int) -> list[AddNode]:
     if sum(group.count for group in cluster) > MAX_NODES:
-        raise InputError(f"the cluster has more than {MAX_NODES:,} nodes")
+        raise InputError(TOO_MANY_NODES)
     steps = []
     numbers: Counter[str] = Counter()
     first_rack = 0

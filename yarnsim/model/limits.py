@@ -1,4 +1,4 @@
-"""The largest inputs that yarnsim takes.
+"""The largest inputs that yarnsim takes. Each has a row in docs/limits.md.
 
 The compiled engine counts in 64 bits, which wrap silently. These bounds keep every sum and product in range:
 MAX_AMOUNT x MAX_TASKS stays below UNLIMITED, and twice UNLIMITED still fits.
@@ -9,14 +9,17 @@ from typing import Final
 UNLIMITED: Final = 2**61
 MAX_AMOUNT: Final = 2**31 - 1  # of one resource, on one node or in one container
 MAX_BYTES: Final = 2**60  # of data that a task reads
+MAX_PERCENT: Final = 1e6  # which keeps its share of any cluster below UNLIMITED
 MAX_TASKS: Final = 10**9  # in one scenario
 MAX_NODES: Final = 100_000
 MAX_QUEUES: Final = 100_000
 MAX_QUEUE_DEPTH: Final = 50
 MAX_RESOURCE_TYPES: Final = 16
-MAX_TIME: Final = 100 * 365 * 86_400_000  # milliseconds
+MAX_YEARS: Final = 100
+MAX_TIME: Final = MAX_YEARS * 365 * 86_400_000  # milliseconds
 
 MAX_FILE_BYTES: Final = 512 * 2**20  # of a file that is read whole, after decompression
+MAX_EXPANSION: Final = 500  # of a compressed file, which may otherwise be of any size
 MAX_YAML_BYTES: Final = 16 * 2**20
 MAX_YAML_DEPTH: Final = 128  # each level of queues takes two
 MAX_YAML_ALIASED: Final = 1_000_000  # values that a document may gain through aliases
@@ -31,7 +34,7 @@ MAX_TRIES: Final = 100  # of a task on one node; and its placements
 MAX_CRASHES: Final = 100_000  # that a workload may expect to draw
 MAX_WORKFLOW_BYTES: Final = 128 * 2**20  # of a DAX or WfFormat file
 MAX_PLANNED_PAIRS: Final = 10**9  # of a task and a node, in one job that has a planner
-MAX_SWEEP_RUNS: Final = 10_000  # points x seeds of a sweep; also the trials of a search
+MAX_SWEEP_RUNS: Final = 10_000  # points x seeds of a sweep, or trials x seeds of a search
 
 # The dashboard. Times are seconds of CPU, so that a paused or slowly played run is not cut short.
 MAX_UPLOAD_BYTES: Final = 64 * 2**20  # of one request
@@ -50,4 +53,3 @@ MAX_SAMPLE_BYTES: Final = 32 * 2**20  # of them together
 MAX_XML_BYTES: Final = 16 * 2**20  # of yarn-site.xml with all that it includes, or of an allocation file
 MAX_XML_DEPTH: Final = 64
 MAX_INCLUDES: Final = 100
-MAX_PERCENT: Final = 1e6  # a larger one counts as this, which keeps its share of any cluster below UNLIMITED

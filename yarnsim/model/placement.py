@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from yarnsim.model.limits import MAX_QUEUE_DEPTH
 from yarnsim.model.values import Name, Record
 
 RuleName = Literal["specified", "user", "primary_group", "secondary_group", "default", "reject"]
@@ -20,8 +21,13 @@ class Rule(Record, frozen=True, kw_only=True):
             return
         if self.rule in ("specified", "default", "reject"):
             raise ValueError(f"the {self.rule} rule takes no parent rule")
+        if self._depth() > MAX_QUEUE_DEPTH:
+            raise ValueError(f"rules are nested more than {MAX_QUEUE_DEPTH} deep")
         if self.parent.rule in ("reject", self.rule):
             raise ValueError(f"the {self.parent.rule} rule cannot be the parent of the {self.rule} rule")
+
+    def _depth(self) -> int:
+        return 1 if self.parent is None else 1 + self.parent._depth()
 
     @property
     def is_terminal(self) -> bool:

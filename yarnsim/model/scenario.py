@@ -1,10 +1,13 @@
 """All that a run depends on. The same scenario gives the same events, byte for byte."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from typing import Final
 
 from yarnsim.model.errors import InputError, did_you_mean
 from yarnsim.model.jobs import Stage
 from yarnsim.model.limits import (
+    MAX_DRAWS,
+    MAX_JOBS,
     MAX_NODES,
     MAX_QUEUE_DEPTH,
     MAX_QUEUES,
@@ -33,6 +36,14 @@ from yarnsim.model.steps import (
 )
 from yarnsim.model.values import MEMORY, VCORES, Record
 
+TOO_MANY_JOBS: Final = f"there are more than {MAX_JOBS:,} jobs"
+TOO_MANY_NODES: Final = f"there are more than {MAX_NODES:,} nodes"
+TOO_MANY_QUEUES: Final = f"there are more than {MAX_QUEUES:,} queues"
+TOO_MANY_TASKS: Final = f"there are more than {MAX_TASKS:,} tasks in all"
+TOO_MANY_TYPES: Final = f"there are more than {MAX_RESOURCE_TYPES} resource types"
+TOO_MANY_DRAWS: Final = f"more than {MAX_DRAWS:,} durations would be drawn"
+_TOO_DEEP: Final = f"queues are nested more than {MAX_QUEUE_DEPTH} deep"
+
 
 class StepError(InputError):
     """A step that cannot stand where it does. A reader turns its position into a line."""
@@ -50,7 +61,7 @@ class Scenario(Record, frozen=True, kw_only=True):
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_tree(self.config)
+        _check_tree(self.config)
         StepCheck(self.resource_types()).admit(self.steps)
 
     def resource_types(self) -> tuple[str, ...]:
@@ -68,16 +79,21 @@ def unknown_type(kind: str, known: Collection[str]) -> str:
     return f"unknown resource type {kind!r}{hint}"
 
 
-def check_tree(config: Config) -> None:
+def queues_past_limits(config: Config) -> Iterator[tuple[str, str]]:
+    """Each one's name, and the limit."""
     for count, (name, _) in enumerate(config.walk()):
-        if count > MAX_QUEUES:
-            raise InputError(f"there are more than {MAX_QUEUES:,} queues")
-        _check_depth(name)
+        if count > MAX_QUEUES or name.count(".") > MAX_QUEUE_DEPTH:
+            yield name, TOO_MANY_QUEUES if count > MAX_QUEUES else _TOO_DEEP
+
+
+def _check_tree(config: Config) -> None:
+    for _, cause in queues_past_limits(config):
+        raise InputError(cause)
 
 
 def _check_depth(queue: str) -> None:
-    if queue.count(".") > MAX_QUEUE_DEPTH:
-        raise InputError(f"queues are nested more than {MAX_QUEUE_DEPTH} deep")
+    if queue.count(".") >= MAX_QUEUE_DEPTH + queue.startswith("root."):
+        raise InputError(_TOO_DEEP)
 
 
 class StepCheck:
@@ -140,7 +156,7 @@ class StepCheck:
             self._check_app(step.app)
             self._apps[step.app] = True
         elif type(step) is Reload and step.queues is not None:
-            check_tree(step.queues)
+            _check_tree(step.queues)
         elif type(step) is Expect:
             if step.app is not None:
                 self._check_app(step.app)
@@ -151,9 +167,9 @@ class StepCheck:
         if step.node in self._nodes and step.node not in self._draining:
             raise InputError(f"there already is a node named {step.node!r}")
         if len(self._nodes) >= MAX_NODES:
-            raise InputError(f"there are more than {MAX_NODES:,} nodes")
+            raise InputError(TOO_MANY_NODES)
         if len(self._types) == MAX_RESOURCE_TYPES and not self._types.issuperset(step.resources):
-            raise InputError(f"there are more than {MAX_RESOURCE_TYPES} resource types")
+            raise InputError(TOO_MANY_TYPES)
         self._add_tasks(0, step.resources)
         if MEMORY not in step.resources or VCORES not in step.resources:
             # A node may bring a new type, but one that stands in for memory or vcores is a slip.
@@ -196,7 +212,7 @@ class StepCheck:
         if not self._types.issuperset(size):
             raise InputError(unknown_type(min(size.keys() - self._types), sorted(self._types)))
         if self._tasks + count > MAX_TASKS:
-            raise InputError(f"there are more than {MAX_TASKS:,} tasks in all")
+            raise InputError(TOO_MANY_TASKS)
         self._tasks += count
 
     def _check_node(self, name: str) -> None:

@@ -168,10 +168,6 @@ class Blocked(Struct, frozen=True, kw_only=True):
     needed: int = 0  # what would be in use after the grant
     limit: int = 0
 
-    @property
-    def short_by(self) -> int:
-        return self.needed - self.limit
-
 
 class Verdict(Struct, frozen=True, kw_only=True):
     """How an `expect` step came out. Both sides have the same keys."""

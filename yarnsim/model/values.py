@@ -8,7 +8,7 @@ from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
-from yarnsim.model.limits import MAX_AMOUNT, MAX_BYTES, MAX_TASKS, MAX_TIME
+from yarnsim.model.limits import MAX_AMOUNT, MAX_BYTES, MAX_PERCENT, MAX_TASKS, MAX_TIME
 
 MEMORY: Final = "memory"
 VCORES: Final = "vcores"
@@ -39,5 +39,5 @@ class Quota(Record, frozen=True, kw_only=True):
     EVERY_TYPE covers all types that have no entry of their own.
     """
 
-    amounts: dict[str, int] = {}
-    percents: dict[str, float] = {}
+    amounts: dict[str, Annotated[int, Meta(ge=-1, le=2**63 - 1)]] = {}  # -1: Hadoop's maximum with vcores left out
+    percents: dict[str, Annotated[float, Meta(ge=0, le=MAX_PERCENT)]] = {}

@@ -63,6 +63,7 @@ def read(source: Input) -> Trace:
             if not (name and job):
                 raise ValueError("a task needs a task_name and a job_name")
             tasks.setdefault(job, []).append(_task(jobs, table, mapping, name, instances, *numbers))
+            jobs.make_room(len(tasks))
         for name in list(tasks):
             _add_job(jobs, name, tasks.pop(name), mapping)
     return jobs.trace(

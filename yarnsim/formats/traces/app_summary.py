@@ -7,7 +7,7 @@ from yarnsim.formats.assuming import read_mapping
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
 from yarnsim.formats.traces.text import text_lines
-from yarnsim.formats.traces.usage import AppUsage, UsageMapping, add_app, describe_rebuilding
+from yarnsim.formats.traces.usage import AppUsage, Rebuilder, UsageMapping
 
 _START: Final = re.compile(r"appId=application_[0-9_]+,name=")
 _PAIR: Final = re.compile(r"\b(\w++)=((?:[^\\,]++|\\.)*+),?")  # a backslash escapes a comma, an equals sign or itself
@@ -23,15 +23,16 @@ def recognises(head: bytes) -> bool:
 def read(source: Input) -> Trace:
     mapping = read_mapping(source.assume, UsageMapping)
     with Collector(source) as jobs, text_lines(source) as lines:
+        rebuilder = Rebuilder(jobs, mapping)
         for line in jobs.following(enumerate(lines, start=1)):
             if start := _START.search(line):
-                _add(jobs, dict(_PAIR.findall(line.rstrip(), start.start())), mapping)
+                _add(jobs, dict(_PAIR.findall(line.rstrip(), start.start())), rebuilder)
             elif line.strip():
                 jobs.tally("skipped a line that is no ApplicationSummary")
-    return jobs.trace(*describe_rebuilding(mapping))
+    return jobs.trace(*rebuilder.describe())
 
 
-def _add(jobs: Collector, fields: dict[str, str], mapping: UsageMapping) -> None:
+def _add(jobs: Collector, fields: dict[str, str], rebuilder: Rebuilder) -> None:
     if not fields.keys() >= _NEEDED:
         jobs.tally(f"skipped an app without {min(_NEEDED - fields.keys())}")
     elif fields["appId"] in jobs:
@@ -48,7 +49,7 @@ def _add(jobs: Collector, fields: dict[str, str], mapping: UsageMapping) -> None
             memory_seconds=_number(fields, "memorySeconds"),
             vcore_seconds=_number(fields, "vcoreSeconds"),
         )
-        add_app(jobs, usage, mapping)
+        rebuilder.add(usage)
 
 
 def _number(fields: dict[str, str], key: str) -> int:

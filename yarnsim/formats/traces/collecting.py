@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.model.errors import InputError, Location, Note
-from yarnsim.model.limits import MAX_AMOUNT, MAX_JOBS, MAX_TASKS, MAX_TIME
+from yarnsim.model.limits import MAX_AMOUNT, MAX_JOBS, MAX_QUEUES, MAX_TASKS, MAX_TIME, MAX_YEARS
+from yarnsim.model.scenario import TOO_MANY_JOBS, TOO_MANY_QUEUES, TOO_MANY_TASKS
 from yarnsim.model.values import MEMORY, VCORES
 from yarnsim.model.workload import Job, NodeGroup, Workload
 
@@ -18,7 +19,7 @@ T = TypeVar("T")
 
 # A trace whose first job is this late has dates, not times since its start.
 EARLIEST_DATE: Final = 10 * 365 * 86_400_000
-_SHORT_TIME: Final = 600_000
+_CAUSES: Final = {OverflowError: "a number is too large", RecursionError: "values are nested too deeply"}
 
 
 class _Lines(Mapping[str, int]):
@@ -52,11 +53,12 @@ class Collector:
         self.source = source
         self.line = 1
         self._jobs: list[Job] = []
+        self._tasks = 0
+        self._queues: set[str | None] = set()
         self._names: set[str] = set()
         self.lines = _Lines()
         self._namesakes: Counter[str] = Counter()
         self._sizes: dict[tuple[tuple[str, int], ...], dict[str, int]] = {}
-        self._times: dict[int, int] = {}
         self._notes: list[Note] = []
         self._tally: Counter[str] = Counter()
         self._first_lines: dict[str, int] = {}
@@ -65,8 +67,8 @@ class Collector:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if isinstance(error, ValueError | OverflowError) and not isinstance(error, InputError):
-            cause = str(error) if isinstance(error, ValueError) else "a number is too large"
+        if isinstance(error, ValueError | OverflowError | RecursionError) and not isinstance(error, InputError):
+            cause = _CAUSES.get(type(error), str(error))
             raise InputError(cause, Location(self.source.name, self.line)) from None
 
     def __len__(self) -> int:
@@ -90,13 +92,13 @@ class Collector:
             self._sizes[key] = {kind: amount for kind, amount in key if amount or kind not in others}
         return self._sizes[key]
 
-    def time(self, milliseconds: int) -> int:
-        """Equal times are one object too, if they are short enough to recur."""
-        return self._times.setdefault(milliseconds, milliseconds) if milliseconds < _SHORT_TIME else milliseconds
-
     def add(self, job: Job) -> None:
-        self.make_room(1)
-        _check(job)
+        tasks = _checked_tasks(job)
+        self.make_room(1, tasks)
+        self._tasks += tasks
+        self._queues.add(job.queue)
+        if len(self._queues) > MAX_QUEUES:
+            raise ValueError(TOO_MANY_QUEUES)
         if job.name in self._names:
             self.tally("numbered a job whose name was taken, as in NAME#2")
             job = replace(job, name=self._free_name(job.name))
@@ -104,9 +106,9 @@ class Collector:
         self._names.add(job.name)
         self.lines.add(job.name, self.line)
 
-    def make_room(self, count: int) -> None:
-        if len(self._jobs) + count > MAX_JOBS:
-            raise ValueError(f"there are more than {MAX_JOBS:,} jobs")
+    def make_room(self, jobs: int, tasks: int = 0) -> None:
+        if len(self._jobs) + jobs > MAX_JOBS or self._tasks + tasks > MAX_TASKS:
+            raise ValueError(TOO_MANY_JOBS if len(self._jobs) + jobs > MAX_JOBS else TOO_MANY_TASKS)
 
     def note(self, message: str) -> None:
         """About the file's layout."""
@@ -157,14 +159,20 @@ class Collector:
                 return numbered
 
 
-def _check(job: Job) -> None:
-    """The model's bounds hold only for what is decoded into it."""
+def _checked_tasks(job: Job) -> int:
+    """How many it has. The model's bounds hold only for what is decoded into it, so they are checked here."""
     if not 0 <= job.submit <= MAX_TIME:
         raise ValueError(f"the job is submitted too {'early' if job.submit < 0 else 'late'} to be simulated")
+    tasks = 0
+    times = [job.recorded.wait or 0, job.recorded.completion or 0] if job.recorded else []
     for stage in job.stages:
-        time = stage.duration or 0
-        shortest, longest = (time, time) if isinstance(time, int) else (min(time), max(time))
-        if stage.count > MAX_TASKS or longest > MAX_TIME or stage.delay > MAX_TIME:
-            raise ValueError("the job is too large, or too long, to be simulated")
-        if stage.count < 0 or shortest < 0:
-            raise ValueError("a number of tasks, or a duration, is negative")
+        if stage.count < 0:
+            raise ValueError("a number of tasks is negative")
+        tasks += stage.count
+        times += (stage.delay, stage.duration) if isinstance(stage.duration, int) else (stage.delay, *stage.duration)
+    if tasks > MAX_TASKS or max(times) > MAX_TIME:
+        limits = f"{MAX_TASKS:,} tasks and {MAX_YEARS} years"
+        raise ValueError(f"the job is too large, or too long, to be simulated: the limits are {limits}")
+    if min(times) < 0:
+        raise ValueError("a duration is negative")
+    return tasks

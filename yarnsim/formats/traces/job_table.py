@@ -15,7 +15,7 @@ from yarnsim.formats.traces.collecting import Collector
 from yarnsim.formats.traces.job_columns import Column, Row, match_columns, usual_names
 from yarnsim.formats.traces.tables import Cells, Table, find_start, is_numeral
 from yarnsim.formats.traces.times import DateOrder
-from yarnsim.formats.traces.usage import AppUsage, UsageMapping, add_app, describe_rebuilding
+from yarnsim.formats.traces.usage import AppUsage, Rebuilder, UsageMapping
 from yarnsim.model.errors import did_you_mean
 from yarnsim.model.jobs import Recorded, Stage
 from yarnsim.model.values import MEMORY, VCORES, Record, Resources
@@ -48,24 +48,26 @@ def read(source: Input) -> Trace:
         columns, rows = _columns_and_rows(jobs, table)
         row = Row(table, columns, mapping.dates)
         has_usage = "memory_seconds" in columns and "memory" not in columns
+        rebuilder = Rebuilder(jobs, UsageMapping())
         staged: dict[str, _Staged] = {}
         for cells in rows:
             if len(cells) > len(table.start.cells) and table.start.separator in (",", " "):
                 raise ValueError("there are more cells than columns; does one hold the separator, without quotes?")
             row.cells = cells
             if has_usage:
-                _add_usage(jobs, row)
+                _add_usage(jobs, row, rebuilder)
             elif "stage" in columns and not row.text("name"):
                 raise ValueError("each stage needs the name of its job")
             elif (job := _job(jobs, row, mapping, columns, staged.get(row.text("name") or ""))) is None:
                 continue
             elif "stage" in columns:
                 _add_stage(staged, job, row, jobs.line, "after" in columns)
+                jobs.make_room(len(staged))
             else:
                 jobs.add(job)
         for name in list(staged):
             _add_staged(jobs, staged.pop(name))
-        said = describe_rebuilding(UsageMapping())[:1] if has_usage else _describe(mapping)
+        said = rebuilder.describe()[:1] if has_usage else _describe(mapping)
         trace = jobs.trace(*said)
         jobs.line = table.start.line
         if "submit" in row.bare_numbers:
@@ -171,7 +173,7 @@ def _add_staged(jobs: Collector, staged: _Staged) -> None:
     jobs.add(replace(staged.job, stages=tuple(staged.stages)))
 
 
-def _add_usage(jobs: Collector, row: Row) -> None:
+def _add_usage(jobs: Collector, row: Row, rebuilder: Rebuilder) -> None:
     """A row of the ResourceManager's records, as in a dump that was flattened."""
     submit, finish = row.value("submit"), row.value("finish")
     if submit is not None and not finish and (duration := row.value("duration")):
@@ -189,7 +191,7 @@ def _add_usage(jobs: Collector, row: Row) -> None:
         memory_seconds=row.value("memory_seconds") or 0,
         vcore_seconds=row.value("vcore_seconds") or 0,
     )
-    add_app(jobs, usage, UsageMapping())
+    rebuilder.add(usage)
 
 
 def _refuse_day_numbers(trace: Trace, column: Column) -> None:

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _CHUNK_BYTES: Final = 2**20
 _LOOKAHEAD: Final = 4096  # characters; more than a wrapping or a token takes
+_SURROGATE: Final = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class CutShort(InputError):
@@ -32,7 +33,8 @@ def objects(source: Input, wrapping: tuple[str, ...] = ()) -> Iterator[tuple[int
     between = re.compile(rf"(?:[\s,\[\]}}]+{openings})*+")
     text, decoder, depth = _Text(source), json.JSONDecoder(), 0
     while True:
-        text.fill(_LOOKAHEAD)
+        if text.left() < _LOOKAHEAD and not text.is_whole:
+            text.add(_CHUNK_BYTES)
         gap = between.match(text.held, text.position)
         assert gap is not None
         if gap[0].strip(", \t\r\n"):
@@ -70,11 +72,10 @@ class _Text:
     def left(self) -> int:
         return len(self.held) - self.position
 
-    def fill(self, least: int) -> None:
-        if self.left() < least and not self.is_whole:
-            chunk = self.source.stream.read(max(least, _CHUNK_BYTES))
-            self.is_whole = not chunk
-            self.held, self.position = self.held[self.position :] + self._decoder.decode(chunk, self.is_whole), 0
+    def add(self, size: int) -> None:
+        chunk = self.source.stream.read(size)
+        self.is_whole = not chunk
+        self.held, self.position = self.held[self.position :] + self._decoder.decode(chunk, self.is_whole), 0
 
     def move_to(self, position: int) -> None:
         self.line += self.held.count("\n", self.position, position)
@@ -88,10 +89,10 @@ def _next_value(text: _Text, decoder: json.JSONDecoder) -> object:
         except json.JSONDecodeError as error:
             ran_out = error.msg.startswith("Unterminated string")
             if not text.is_whole and (ran_out or len(text.held) - error.pos < _LOOKAHEAD):
-                if text.left() > MAX_RECORD_BYTES:
+                if text.left() >= MAX_RECORD_BYTES:
                     cause = f"one record is larger than {MAX_RECORD_BYTES // 2**20} MiB"
                     raise InputError(cause, Location(text.source.name, text.line)) from None
-                text.fill(text.left() + 1)
+                text.add(min(max(3 * text.left(), _CHUNK_BYTES), MAX_RECORD_BYTES - text.left()))
                 continue
             text.move_to(error.pos)
             location = Location(text.source.name, text.line)
@@ -101,5 +102,7 @@ def _next_value(text: _Text, decoder: json.JSONDecoder) -> object:
         except (RecursionError, ValueError):
             cause = "the JSON is nested too deeply, or has an endless number"
             raise InputError(cause, Location(text.source.name, text.line)) from None
+        if _SURROGATE.search(text.held, text.position, end):  # one without its other half could never be written out
+            value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
         text.move_to(end)
         return value

@@ -16,12 +16,13 @@ from yarnsim.formats.traces.tables import Cells, Table, find_start
 from yarnsim.formats.units import resource_type
 from yarnsim.model.errors import Note
 from yarnsim.model.limits import MAX_NODES
+from yarnsim.model.scenario import TOO_MANY_NODES
 from yarnsim.model.values import MEMORY, VCORES
 from yarnsim.model.workload import NodeGroup
 
 _Node = tuple[str, dict[str, int]]  # its rack and its size
 
-_SLS: Final = rb'\s*\[?\s*\{\s*(?:"rack"\s*:\s*"[^"]*"\s*,\s*)?"nodes"\s*:\s*\['
+_SLS: Final = rb'\s*+\[?\s*\{\s*(?:"rack"\s*:\s*"[^"]*"\s*,\s*)?"nodes"\s*:\s*\['
 _RESOURCE_MANAGER: Final = rb'\s*\{\s*"nodes?"\s*:\s*(?:\{|null)'
 
 
@@ -72,7 +73,7 @@ def read_nodes(
         counts: Counter[tuple[str, int]] = Counter()
         for number, (rack, size) in enumerate(nodes):
             if number == MAX_NODES:
-                raise ValueError(f"there are more than {MAX_NODES:,} nodes")
+                raise ValueError(TOO_MANY_NODES)
             if size[MEMORY] and size[VCORES]:
                 groups[rack, id(size)] = size
                 counts[rack, id(size)] += 1
@@ -128,5 +129,6 @@ def _of_alibaba(found: Collector, usual: dict[str, int] | None) -> Iterator[_Nod
     for cells in table.rows():
         if cells[0] not in seen:
             seen.add(cells[0])
-            cores, memory = (table.quantity("size", cell or "0") for cell in [*cells, *[""] * 6][4:6])
+            cells += [""] * 6
+            cores, memory = (table.quantity("size", cell or "0") for cell in cells[4:6])
             yield f"/{cells[2]}", found.size(round(whole[MEMORY] * memory / 100), round(whole[VCORES] * cores / 96))

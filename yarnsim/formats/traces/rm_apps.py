@@ -8,7 +8,7 @@ from yarnsim.formats.assuming import read_mapping
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
 from yarnsim.formats.traces.json_stream import is_json, objects, typed
-from yarnsim.formats.traces.usage import AppUsage, UsageMapping, add_app, describe_rebuilding
+from yarnsim.formats.traces.usage import AppUsage, Rebuilder, UsageMapping
 
 
 class App(Struct, rename="camel"):
@@ -36,14 +36,14 @@ def recognises(head: bytes) -> bool:
 def read(source: Input) -> Trace:
     mapping = read_mapping(source.assume, UsageMapping)
     with Collector(source) as jobs:
-        latest = latest_apps(jobs)
+        latest, rebuilder = latest_apps(jobs), Rebuilder(jobs, mapping)
         for name in list(latest):
             jobs.line, app = latest.pop(name)
             if app.memory_seconds is None:
                 jobs.tally("skipped an app without memorySeconds")
             else:
-                add_app(jobs, _usage(app, app.memory_seconds), mapping)
-    return jobs.trace(*describe_rebuilding(mapping))
+                rebuilder.add(_usage(app, app.memory_seconds))
+    return jobs.trace(*rebuilder.describe())
 
 
 def latest_apps(jobs: Collector) -> dict[str, tuple[int, App]]:

@@ -6,11 +6,10 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from yarnsim.formats.assuming import read_mapping
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
-from yarnsim.formats.traces.json_stream import is_json, objects, typed
-from yarnsim.formats.traces.sls_runner import SlsMapping, cluster_of_hosts
+from yarnsim.formats.traces.json_stream import is_json, typed
+from yarnsim.formats.traces.sls_runner import SlsMapping, read_records
 from yarnsim.model.frameworks import MapReduce
 from yarnsim.model.jobs import Recorded, Stage
 from yarnsim.model.values import MEMORY, VCORES, Fraction
@@ -48,17 +47,14 @@ def recognises(head: bytes) -> bool:
 
 
 def read(source: Input) -> Trace:
-    mapping = read_mapping(source.assume, RumenMapping)
-    hosts: set[str] = set()
-    with Collector(source) as jobs:
-        for record in jobs.following(objects(source)):
-            written = typed(record, _Job)
-            tasks = written.map_tasks + written.reduce_tasks
-            hosts.update(attempt.host_name for task in tasks for attempt in task.attempts if attempt.host_name)
-            _add_job(jobs, written, mapping)
-    return jobs.trace(
-        mapping.describe(), cluster=cluster_of_hosts(hosts, mapping.node), node_size=mapping.node, from_first_job=True
-    )
+    return read_records(source, RumenMapping, _add_record, from_first_job=True)
+
+
+def _add_record(jobs: Collector, record: dict[str, Any], mapping: RumenMapping) -> list[str]:
+    written = typed(record, _Job)
+    _add_job(jobs, written, mapping)
+    tasks = written.map_tasks + written.reduce_tasks
+    return [attempt.host_name for task in tasks for attempt in task.attempts if attempt.host_name]
 
 
 def _add_job(jobs: Collector, written: _Job, mapping: RumenMapping) -> None:

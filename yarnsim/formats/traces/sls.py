@@ -9,11 +9,10 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from yarnsim.formats.assuming import read_mapping
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
-from yarnsim.formats.traces.json_stream import is_json, objects, typed
-from yarnsim.formats.traces.sls_runner import Containers, SlsMapping, as_stages, cluster_of_hosts
+from yarnsim.formats.traces.json_stream import is_json, typed
+from yarnsim.formats.traces.sls_runner import Containers, SlsMapping, as_stages, read_records
 from yarnsim.model.jobs import Recorded
 from yarnsim.model.values import MEMORY, VCORES
 from yarnsim.model.workload import Job, NodeCount
@@ -58,17 +57,18 @@ def recognises(head: bytes) -> bool:
 
 
 def read(source: Input) -> Trace:
-    mapping = read_mapping(source.assume, SlsMapping)
+    return read_records(source, SlsMapping, _add_record)
+
+
+def _add_record(jobs: Collector, record: dict[str, Any], mapping: SlsMapping) -> set[str]:
     hosts: set[str] = set()
-    with Collector(source) as jobs:
-        for record in jobs.following(objects(source)):
-            if "num.nodes" in record:
-                nodes = typed(record, _Nodes)
-                racks = min(max(nodes.racks, 1), nodes.nodes)
-                hosts.update(f"/rack{number % racks}/node{number}" for number in range(nodes.nodes))
-            if "num.nodes" not in record or "job.tasks" in record:
-                _add_job(jobs, record, hosts, mapping)
-    return jobs.trace(mapping.describe(), cluster=cluster_of_hosts(hosts, mapping.node), node_size=mapping.node)
+    if "num.nodes" in record:
+        nodes = typed(record, _Nodes)
+        racks = min(max(nodes.racks, 1), nodes.nodes)
+        hosts.update(f"/rack{number % racks}/node{number}" for number in range(nodes.nodes))
+    if "num.nodes" not in record or "job.tasks" in record:
+        _add_job(jobs, record, hosts, mapping)
+    return hosts
 
 
 def _add_job(jobs: Collector, record: dict[str, Any], hosts: set[str], mapping: SlsMapping) -> None:
@@ -92,7 +92,7 @@ def _add_job(jobs: Collector, record: dict[str, Any], hosts: set[str], mapping: 
         return
     if written.label_expression:
         jobs.tally("ignored a job's node labels")
-    jobs.make_room(written.count)
+    jobs.make_room(written.count, written.count * sum(stage.count for stage in stages))
     for _ in range(max(written.count, 1)):
         jobs.add(
             Job(

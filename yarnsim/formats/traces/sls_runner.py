@@ -1,15 +1,19 @@
 """How Hadoop's Scheduler Load Simulator runs a job, whichever of its three formats the job comes from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import Final
+from collections.abc import Callable, Iterable
+from typing import Any, Final, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from yarnsim.formats.assuming import describe_mapping
+from yarnsim.formats.assuming import describe_mapping, read_mapping
+from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.traces.collecting import Collector
+from yarnsim.formats.traces.json_stream import objects
 from yarnsim.model.jobs import Stage
+from yarnsim.model.limits import MAX_NODES
+from yarnsim.model.scenario import TOO_MANY_NODES
 from yarnsim.model.values import MEMORY, VCORES, Milliseconds, Record, Resources
 from yarnsim.model.workload import NodeGroup
 
@@ -33,6 +37,9 @@ class SlsMapping(Record, frozen=True, kw_only=True):
         return describe_mapping("sls-runner.xml is not read", self)
 
 
+M = TypeVar("M", bound=SlsMapping)
+
+
 class Containers(Struct, frozen=True):
     """Like containers of one job."""
 
@@ -43,10 +50,24 @@ class Containers(Struct, frozen=True):
     delay: int = 0
 
 
-def cluster_of_hosts(hosts: Iterable[str], size: dict[str, int]) -> tuple[NodeGroup, ...]:
-    """A node for each /rack/host."""
+def read_records(
+    source: Input,
+    model: type[M],
+    add: Callable[[Collector, dict[str, Any], M], Iterable[str]],
+    *,
+    from_first_job: bool = False,
+) -> Trace:
+    """`add` takes each JSON object, and returns the hosts that it names as /rack/host. Those are the cluster."""
+    mapping = read_mapping(source.assume, model)
+    hosts: set[str] = set()
+    with Collector(source) as jobs:
+        for record in jobs.following(objects(source)):
+            hosts.update(add(jobs, record, mapping))
+            if len(hosts) > MAX_NODES:
+                raise ValueError(TOO_MANY_NODES)
     racks = Counter(host.rpartition("/")[0] or "/default-rack" for host in hosts)
-    return tuple(NodeGroup(count=count, resources=size, rack=rack) for rack, count in sorted(racks.items()))
+    cluster = tuple(NodeGroup(count=count, resources=mapping.node, rack=rack) for rack, count in sorted(racks.items()))
+    return jobs.trace(mapping.describe(), cluster=cluster, node_size=mapping.node, from_first_job=from_first_job)
 
 
 def as_stages(jobs: Collector, master: str, containers: list[Containers], lifetime: int) -> tuple[Stage, ...]:

@@ -14,6 +14,7 @@ from yarnsim.formats.traces.json_stream import is_json, objects, typed
 from yarnsim.formats.traces.sls_runner import Containers, SlsMapping, as_stages
 from yarnsim.model.draws import Choice, Uniform, chances, draw, pick
 from yarnsim.model.limits import MAX_DRAWS, MAX_JOBS
+from yarnsim.model.scenario import TOO_MANY_DRAWS
 from yarnsim.model.values import Interval
 from yarnsim.model.workload import Job, NodeCount, NodeGroup
 
@@ -64,6 +65,10 @@ class _JobClass(Struct):
     type: str = "mapreduce"
     duration: _Sample | None = None
 
+    def least_tasks(self) -> int:
+        """Close enough to refuse a runaway file before its jobs are drawn."""
+        return sum(min(tasks.count.draw(100)) for tasks in self.tasks)
+
 
 class _Period(Struct):
     time: int
@@ -99,6 +104,8 @@ def read(source: Input) -> Trace:
         maker = _Maker(jobs, mapping, (source.seed, file.rand_seed))
         patterns = [_Pattern.of(workload) for workload in file.workloads]
         workloads = _weighted(patterns, [each.workload_weight for each in file.workloads], "workload_weight")
+        if file.num_jobs * min(kind.least_tasks() for each in workloads.of for kind in each.classes.of) > MAX_DRAWS:
+            raise ValueError(TOO_MANY_DRAWS)
         for number in range(file.num_jobs):
             maker.add(pick(workloads, *maker.seeds, "workload", number), number)
     racks = max(file.num_nodes // max(file.nodes_per_rack, 1), 1)
@@ -159,7 +166,7 @@ class _Maker:
         [count] = tasks.count.draw(1, *key, "count")
         self._draws += count
         if self._draws > MAX_DRAWS:
-            raise ValueError(f"more than {MAX_DRAWS:,} durations would be drawn")
+            raise ValueError(TOO_MANY_DRAWS)
         [memory], [vcores] = tasks.max_memory.draw(1, *key, "memory"), tasks.max_vcores.draw(1, *key, "vcores")
         size, unit = self._jobs.size(max(memory, _LEAST_MEMORY), max(vcores, 1)), self._mapping.task_time_unit
         return [Containers(tasks.type, size, time * unit) for time in tasks.time.draw(count, *key, "time")]
@@ -183,5 +190,7 @@ def _in_newer_form(written: dict[str, Any]) -> dict[str, Any]:
 def _weighted(values: Sequence[T], weights: Sequence[float], where: str) -> Choice[T]:
     if len(values) != len(weights) or not any(weight > 0 for weight in weights):
         raise ValueError(f"{where}: each choice needs a weight, and some weight must be above 0")
+    if not math.isfinite(sum(map(abs, weights))):
+        raise ValueError(f"{where}: a weight is too large, or is not a number")
     kept = [position for position, weight in enumerate(weights) if weight > 0]
     return Choice(of=tuple(values[each] for each in kept), weights=tuple(weights[each] for each in kept))

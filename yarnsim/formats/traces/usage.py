@@ -21,6 +21,7 @@ _Share = tuple[dict[str, int], float]  # a size, and for how many container-mill
 _AM_AND_A_TASK: Final = 1.25  # mean containers; with fewer, what an AM leaves could have any size
 _WITH_SHORT_TASKS: Final = ("MAPREDUCE", "TEZ")
 _MOST_WAVES: Final = 100
+_MOST_SHARED: Final = 2**19
 _NEARLY: Final = 0.999  # a mean of 3.001 containers is 3 of them
 
 
@@ -45,79 +46,104 @@ class AppUsage(Struct, kw_only=True):
     vcore_seconds: float
 
 
-def describe_rebuilding(mapping: UsageMapping) -> tuple[str, str]:
-    return (
-        "each app holds its mean memory and vcores while it ran, which keeps its resource-seconds",
-        describe_mapping("the sizes and durations of containers are not recorded", mapping),
-    )
+class Rebuilder:
+    """Adds apps to a collector as jobs. They share equal parts, without which a million would not fit in 1 GB."""
 
+    def __init__(self, jobs: Collector, mapping: UsageMapping) -> None:
+        self._jobs = jobs
+        self._mapping = mapping
+        self._step = ceil(mapping.increment / 2**20)
+        self._times: dict[int, int] = {}
+        self._side_waves: dict[tuple[int, int, int], tuple[Stage, Stage]] = {}
 
-def add_app(jobs: Collector, app: AppUsage, mapping: UsageMapping) -> None:
-    launched = app.launched if app.launched and app.submitted <= app.launched < app.ended else None
-    span = app.ended - (launched or app.submitted)
-    if app.submitted < 0 or span <= 0:
-        jobs.tally("skipped an app that does not end after its start")
-        return
-    if app.memory_seconds <= 0:
-        jobs.tally("skipped an app that never held a container")
-        return
-    if app.is_running:
-        jobs.tally("took an app that was still running to end when it was recorded")
-    am, span, shares = _divide(jobs, app, span, ceil(mapping.increment / 2**20))
-    waves = min(ceil(span / mapping.task_duration), _MOST_WAVES) if app.kind.upper() in _WITH_SHORT_TASKS else 1
-    stages: list[Stage] = []
-    for size, time in shares:
-        if time >= waves:
-            stages += _chain(jobs, size, time, span, waves, is_first=not stages)
-    jobs.add(
-        Job(
-            name=app.name,
-            submit=app.submitted,
-            queue=intern(app.queue or "default"),
-            placed=True,
-            user=intern(app.user or "user"),
-            am=None if app.is_unmanaged else am,
-            stages=tuple(stages) or (Stage(count=0, resources=am, duration=0, delay=span),),
-            recorded=Recorded(
-                wait=launched and jobs.time(launched - app.submitted),
-                completion=app.ended - app.submitted,
-            ),
+    def describe(self) -> tuple[str, str]:
+        return (
+            "each app holds its mean memory and vcores while it ran, which keeps its resource-seconds",
+            describe_mapping("the sizes and durations of containers are not recorded", self._mapping),
         )
-    )
 
+    def add(self, app: AppUsage) -> None:
+        jobs = self._jobs
+        launched = app.launched if app.launched and app.submitted <= app.launched < app.ended else None
+        span = app.ended - (launched or app.submitted)
+        if app.submitted < 0 or span <= 0:
+            jobs.tally("skipped an app that does not end after its start")
+            return
+        if app.memory_seconds <= 0:
+            jobs.tally("skipped an app that never held a container")
+            return
+        if app.vcore_seconds < 0:
+            raise ValueError("the vcore-seconds are negative")
+        if app.is_running:
+            jobs.tally("took an app that was still running to end when it was recorded")
+        am, span, shares = self._divide(app, span)
+        has_waves = app.kind.upper() in _WITH_SHORT_TASKS
+        waves = min(ceil(span / self._mapping.task_duration), _MOST_WAVES) if has_waves else 1
+        jobs.add(
+            Job(
+                name=app.name,
+                submit=app.submitted,
+                queue=intern(app.queue or "default"),
+                placed=True,
+                user=intern(app.user or "user"),
+                am=None if app.is_unmanaged else am,
+                stages=self._stages(shares, span, waves) or (Stage(count=0, resources=am, duration=0, delay=span),),
+                recorded=Recorded(
+                    wait=launched and self._shared(launched - app.submitted), completion=app.ended - app.submitted
+                ),
+            )
+        )
 
-def _divide(jobs: Collector, app: AppUsage, span: int, step: int) -> tuple[dict[str, int], int, list[_Share]]:
-    """The AM, for how long it runs, and the shares of the tasks."""
-    memory = app.memory_seconds * 1000
-    vcores = app.vcore_seconds * 1000 or memory / step  # Hadoop rounds down for each container
-    shares = _mix(jobs, memory, vcores, step)
-    (smaller, smaller_time), (_, larger_time) = shares
-    if app.is_unmanaged:
-        return smaller, span, shares
-    if smaller_time < span and smaller_time + larger_time >= _AM_AND_A_TASK * span:
-        return smaller, span, _mix(jobs, memory - smaller[MEMORY] * span, vcores - smaller[VCORES] * span, step)
-    (am, am_time), other = shares if smaller_time >= min(span, larger_time) else reversed(shares)
-    # An app that used less than its AM would have is taken to have waited for the rest of the time.
-    span = max(min(span, round(am_time)), 1)
-    return am, span, [(am, am_time - span), other]
+    def _divide(self, app: AppUsage, span: int) -> tuple[dict[str, int], int, list[_Share]]:
+        """The AM, for how long it runs, and the shares of the tasks."""
+        memory = app.memory_seconds * 1000
+        vcores = app.vcore_seconds * 1000 or memory / self._step  # Hadoop rounds down for each container
+        shares = self._mix(memory, vcores)
+        (smaller, smaller_time), (_, larger_time) = shares
+        if app.is_unmanaged:
+            return smaller, span, shares
+        if smaller_time < span and smaller_time + larger_time >= _AM_AND_A_TASK * span:
+            return smaller, span, self._mix(memory - smaller[MEMORY] * span, vcores - smaller[VCORES] * span)
+        (am, am_time), other = shares if smaller_time >= min(span, larger_time) else reversed(shares)
+        # An app that used less than its AM would have is taken to have waited for the rest of the time.
+        span = max(min(span, round(am_time)), 1)
+        return am, span, [(am, am_time - span), other]
 
+    def _mix(self, memory: float, vcores: float) -> list[_Share]:
+        """Two sizes, the smaller first, that make up these amounts x milliseconds."""
+        step, size = self._step, self._jobs.size
+        steps = memory / step
+        total, spread = min(steps, vcores), max(steps, vcores)
+        multiple = int(spread / total)
+        of_larger = spread - multiple * total
+        smaller, larger = (size(step * n, 1) if steps > vcores else size(step, n) for n in (multiple, multiple + 1))
+        return [(smaller, total - of_larger), (larger, of_larger)]
 
-def _mix(jobs: Collector, memory: float, vcores: float, step: int) -> list[_Share]:
-    """Two sizes, the smaller first, that make up these amounts x milliseconds."""
-    steps = memory / step
-    total, spread = min(steps, vcores), max(steps, vcores)
-    multiple = int(spread / total)
-    of_larger = spread - multiple * total
-    sizes = [
-        jobs.size(step * each, 1) if steps > vcores else jobs.size(step, each) for each in (multiple, multiple + 1)
-    ]
-    return list(zip(sizes, (total - of_larger, of_larger), strict=True))
+    def _stages(self, shares: list[_Share], span: int, waves: int) -> tuple[Stage, ...]:
+        """A chain of waves for each share. The first lasts for the whole span, as the AM did."""
+        stages: list[Stage] = []
+        for size, time in shares:
+            if time >= waves:
+                count = ceil(time / span * _NEARLY)
+                duration = round(time / count / waves)
+                if stages:
+                    first, later = self._side_chain(size, count, duration)
+                    stages += [first, *[later] * (waves - 1)]
+                else:
+                    delay = self._shared(max(span // waves - duration, 0))
+                    stages += [Stage(count=count, resources=size, duration=self._shared(duration), delay=delay)] * waves
+        return tuple(stages)
 
+    def _side_chain(self, size: dict[str, int], count: int, duration: int) -> tuple[Stage, Stage]:
+        """Its first wave and its later ones. The duration is rounded by up to 0.1%, so that many are equal."""
+        grain = 1 << max(duration.bit_length() - 10, 0)
+        duration = round(duration / grain) * grain
+        if (key := (id(size), count, duration)) not in self._side_waves:
+            if len(self._side_waves) == _MOST_SHARED:
+                self._side_waves.clear()
+            later = Stage(count=count, resources=size, duration=self._shared(duration))
+            self._side_waves[key] = replace(later, after=()), later
+        return self._side_waves[key]
 
-def _chain(jobs: Collector, size: dict[str, int], time: float, span: int, waves: int, *, is_first: bool) -> list[Stage]:
-    """Waves of containers that take `time` in all. The first chain lasts for the whole span, as the AM did."""
-    count = ceil(time / span * _NEARLY)
-    duration = round(time / count / waves)
-    delay = max(span // waves - duration, 0) if is_first else 0
-    wave = Stage(count=count, resources=size, duration=jobs.time(duration), delay=jobs.time(delay))
-    return [wave] * waves if is_first else [replace(wave, after=()), *[wave] * (waves - 1)]
+    def _shared(self, time: int) -> int:
+        return self._times.setdefault(time, time) if time < _MOST_SHARED else time

@@ -95,7 +95,9 @@ def _decode(content: bytes, name: str) -> _Instance:
         return msgspec.json.decode(content, type=_Instance, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"not valid WfFormat: {error}", Location(name)) from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply", Location(name)) from None
+    except ValueError as error:
         cause, _, offset = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
         line = content.count(b"\n", 0, int(offset[:-1])) + 1 if offset else None
         raise InputError(f"not valid JSON: {cause}", Location(name, line)) from None
