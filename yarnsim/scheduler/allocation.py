@@ -57,8 +57,6 @@ def release(scheduler: Scheduler, container: Container) -> None:
     container.is_alive = False
     scheduler.register.leave(container)
     _charge(scheduler, container, -1)
-    app.leaf.used_area.accrue(amounts, scheduler.now - container.since)
-    app.used_area.accrue(amounts, scheduler.now - container.since)
     if container.is_warned:
         add(app.warned, amounts, -1)
     touch_app(scheduler, app)
@@ -111,6 +109,7 @@ def _charge(scheduler: Scheduler, container: Container, times: i64) -> None:
     app, amounts = container.app, container.size.amounts
     scheduler.changes += 1
     add(container.node.free, amounts, -times)
+    app.meter.settle(scheduler.now)
     add(app.usage, amounts, times)
     app.leaf.lineup.disturb(app)
     charge_queues(scheduler, app.leaf, amounts, times)

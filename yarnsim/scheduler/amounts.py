@@ -41,26 +41,6 @@ class Amounts:  # not `acyclic`: mypyc corrupts memory when it frees such an obj
             self.others[kind - FIRST_OTHER] = amount
 
 
-@final
-class Area:
-    """Amount x milliseconds, per resource type."""
-
-    def __init__(self, types: i64) -> None:
-        self.memory = 0.0
-        self.vcores = 0.0
-        self.others = vec[float]([0.0] * (types - FIRST_OTHER))
-
-    def accrue(self, amounts: Amounts, milliseconds: i64) -> None:
-        time = float(milliseconds)
-        self.memory += float(amounts.memory) * time
-        self.vcores += float(amounts.vcores) * time
-        for other in range(len(self.others)):
-            self.others[other] += float(amounts.others[other]) * time
-
-    def by_name(self, names: tuple[str, ...]) -> dict[str, float]:
-        return dict(zip(names, [self.memory, self.vcores, *self.others], strict=True))
-
-
 def kinds(amounts: Amounts) -> i64:
     """Like `len`, but unboxed."""
     return FIRST_OTHER + len(amounts.others)

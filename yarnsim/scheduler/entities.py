@@ -9,7 +9,8 @@ from librt.vecs import vec
 from mypy_extensions import i32, i64
 
 from yarnsim.model.limits import UNLIMITED
-from yarnsim.scheduler.amounts import Amounts, Area, clone, equal, filled, kinds
+from yarnsim.scheduler.amounts import Amounts, clone, equal, filled, kinds
+from yarnsim.scheduler.areas import Meter
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.requests import Request
@@ -50,7 +51,7 @@ class App(Contender):
         self.fair_level = 0.0  # the level of its fair share
         self.number = number  # the same for all attempts of one app
         self.spared_in: i64 = -1  # the last victim search that found nothing to take from it
-        self.used_area = Area(types)  # of the containers that have ended
+        self.meter = Meter(self.usage, now)
         self.master: object = None  # kept for the simulation, like the next
         self.granted: i64 = 0  # in all attempts
         self.next_stale_demand: App | None = None
@@ -181,7 +182,7 @@ class Container:
         self.app = app
         self.request = request
         self.size = size
-        self.since: i64 = 0  # when it began to count towards its present queue
+        self.since: i64 = 0
 
         # Kept for the simulation.
         self.number: i64 = 0

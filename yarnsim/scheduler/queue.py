@@ -6,7 +6,8 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.model.values import Quota
-from yarnsim.scheduler.amounts import Area, filled
+from yarnsim.scheduler.amounts import filled
+from yarnsim.scheduler.areas import Meter, no_area
 from yarnsim.scheduler.contender import Contender
 from yarnsim.scheduler.lineup import Lineup
 from yarnsim.scheduler.policies import Policy
@@ -56,10 +57,8 @@ class Queue(Contender):
         self.last_at_min_share = now
         self.has_spread_gap = False  # until then none of its apps can lack a minimum share
 
-        # Of a leaf's ended containers, and of the fair share until it last changed.
-        self.used_area = Area(types)
-        self.fair_share_area = Area(types)
-        self.fair_share_since = now
+        self.fair_share_meter = Meter(self.fair_share, now)
+        self.past_area = no_area(types)  # added to the areas of the apps in a leaf, it gives the leaf's
 
         # What packing found here, valid during one search.
         self.searched_in: i64 = -1
@@ -76,8 +75,3 @@ class Queue(Contender):
         for child in self.children:
             found.extend(child.subtree())
         return found
-
-    def settle_fair_share_area(self, now: i64) -> None:
-        """Before its fair share changes."""
-        self.fair_share_area.accrue(self.fair_share, now - self.fair_share_since)
-        self.fair_share_since = now

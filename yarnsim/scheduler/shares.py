@@ -26,7 +26,7 @@ def update_fair_shares(scheduler: Scheduler) -> None:
     if not root.stale_shares_below:
         return
     if not equal(root.fair_share, scheduler.capacity):
-        root.settle_fair_share_area(scheduler.now)
+        root.fair_share_meter.settle(scheduler.now)
         copy(root.fair_share, scheduler.capacity)
     _update_below(scheduler, root)
 
@@ -94,7 +94,7 @@ def _divide(queue: Queue, steady: bool, now: i64) -> None:
                 share = int(share_at(rate, child.weight, float(child.min_share[kind]), float(child.max_share[kind])))
             shares = _share_of(child, steady)
             if shares[kind] != share and not steady and isinstance(child, Queue):
-                child.settle_fair_share_area(now)
+                child.fair_share_meter.settle(now)
                 child.shares_are_stale = True
             shares[kind] = share
 

@@ -69,6 +69,7 @@ def stop_attempt(scheduler: Scheduler, app: App) -> None:
     while len(app.reserved) > 0:
         unreserve(scheduler, app, app.reserved[-1])
     app.is_stopped = True
+    app.meter.add_to(app.leaf.past_area, scheduler.now, 1.0)
     count_demand(scheduler, app, -1)
     if app.is_runnable:
         _leave_runnable(scheduler, app)
@@ -116,10 +117,8 @@ def _leave_runnable(scheduler: Scheduler, app: App) -> None:
 
 
 def _transfer(scheduler: Scheduler, app: App, target: Queue) -> None:
-    for container in app.running():
-        app.leaf.used_area.accrue(container.size.amounts, scheduler.now - container.since)
-        app.used_area.accrue(container.size.amounts, scheduler.now - container.since)
-        container.since = scheduler.now
+    app.meter.add_to(app.leaf.past_area, scheduler.now, 1.0)
+    app.meter.add_to(target.past_area, scheduler.now, -1.0)
     charge_queues(scheduler, app.leaf, app.usage, -1)
     count_demand(scheduler, app, -1)
     app.leaf = target

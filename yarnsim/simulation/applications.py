@@ -48,7 +48,7 @@ class Applications(ResourceManager):
 
     def submit(self, step: Submit) -> None:
         scheduler = self.scheduler
-        job = Job(step, len(self.jobs), user_named(scheduler, step.user), scheduler.now)
+        job = Job(step, len(self.jobs), user_named(scheduler, step.user), len(scheduler.resource_types), scheduler.now)
         self.jobs.append(job)
         if job.user.groups is None:
             job.user.groups = step.groups
@@ -209,9 +209,6 @@ class Applications(ResourceManager):
         app = start_attempt(self.scheduler, job.name, job.number, job.user, leaf, job.master_size)
         app.granted = job.granted()
         app.may_name_places = job.name in self.asked_with_places
-        if job.used_area is None:
-            job.used_area = app.used_area
-        app.used_area = job.used_area
         app.master = job.master = master = self._master_for(job, app)
         interval: i64 = job.step.heartbeat_interval()
         master.pace = Pace(master, interval) if interval > 0 else None
@@ -263,7 +260,9 @@ class Applications(ResourceManager):
         master = _master_of(app)
         master.stop(restarts)
         app.master = master.pace = None  # both are cycles, which nothing would collect
-        return self.jobs[app.number]
+        job = self.jobs[app.number]
+        app.meter.add_to(job.past_area, self.scheduler.now, 1.0)
+        return job
 
     def _conclude(self, job: Job, outcome: AppPhase, reason: str) -> None:
         job.outcome, job.reason, job.ended = outcome, reason, self.scheduler.now

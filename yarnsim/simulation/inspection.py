@@ -17,7 +17,8 @@ from yarnsim.model.states import (
     TaskTotals,
     Totals,
 )
-from yarnsim.scheduler.amounts import Amounts, Area, add, by_name, clone, filled
+from yarnsim.scheduler.amounts import Amounts, add, by_name, clone, filled
+from yarnsim.scheduler.areas import Meter, no_area
 from yarnsim.scheduler.arithmetic import java_order
 from yarnsim.scheduler.cluster import absorb_resize
 from yarnsim.scheduler.entities import App, Node
@@ -39,8 +40,7 @@ def capacity(simulation: Simulation) -> dict[str, int]:
 
 def capacity_area(simulation: Simulation) -> dict[str, float]:
     """Amount x milliseconds since the start."""
-    scheduler = simulation.scheduler
-    return _area(scheduler, simulation.capacity_area, scheduler.capacity, simulation.resized_at)
+    return _area(simulation.scheduler, [simulation.capacity_meter], no_area(len(simulation.resource_types)))
 
 
 def queue_states(simulation: Simulation) -> list[QueueState]:
@@ -174,7 +174,7 @@ def _with_retiring(names: tuple[str, ...], node: Node, amounts: Amounts) -> dict
 
 def _describe_queue(scheduler: Scheduler, queue: Queue, states: dict[str, QueueState]) -> QueueState:
     names = scheduler.resource_types
-    used_area = queue.used_area.by_name(names)
+    used_area = _area(scheduler, [app.meter for app in queue.lineup.everyone if isinstance(app, App)], queue.past_area)
     reserved, am_used = filled(len(names), 0), by_name(names, queue.am_usage)
     containers, reservations, waiting, starved = 0, 0, len(queue.waiting), False
     for app in queue.lineup.everyone:
@@ -182,7 +182,6 @@ def _describe_queue(scheduler: Scheduler, queue: Queue, states: dict[str, QueueS
             containers += app.container_count
             reservations += len(app.reserved)
             starved = starved or (len(app.requests) > 0 and _is_far_below_share(app))
-            _add_running_area(scheduler, app, used_area)
             add(reserved, _reserved_by(app), 1)
     for child in queue.children:
         state = _describe_queue(scheduler, child, states)
@@ -219,7 +218,7 @@ def _describe_queue(scheduler: Scheduler, queue: Queue, states: dict[str, QueueS
         waiting_apps=waiting,
         starved=starved,
         used_area=used_area,
-        fair_share_area=_area(scheduler, queue.fair_share_area, queue.fair_share, queue.fair_share_since),
+        fair_share_area=_area(scheduler, [queue.fair_share_meter], no_area(len(names))),
     )
     return states[queue.name]
 
@@ -231,20 +230,8 @@ def _is_far_below_share(app: App) -> bool:
     return below_threshold or policy.level(leaf.usage) < policy.level(leaf.min_share)
 
 
-def _add_running_area(scheduler: Scheduler, app: App, area: dict[str, float]) -> None:
-    containers = app.running()
-    for kind, name in enumerate(scheduler.resource_types):
-        total = 0.0
-        for container in containers:
-            total += float(container.size.amounts[kind]) * float(scheduler.now - container.since)
-        area[name] += total
-
-
 def _describe_job(scheduler: Scheduler, job: Job, nothing: dict[str, int]) -> AppState:
     names, app = scheduler.resource_types, None if job.master is None else job.master.app
-    used_area = dict.fromkeys(names, 0.0) if job.used_area is None else job.used_area.by_name(names)
-    if app is not None:
-        _add_running_area(scheduler, app, used_area)
     numbers = _progress(job)
     return AppState(
         name=job.name,
@@ -264,7 +251,7 @@ def _describe_job(scheduler: Scheduler, job: Job, nothing: dict[str, int]) -> Ap
         fair_share=nothing if app is None else by_name(names, app.fair_share),
         asked=nothing if app is None else by_name(names, _asked_by(app)),
         reserved=nothing if app is None else by_name(names, _reserved_by(app)),
-        used_area=used_area,
+        used_area=_area(scheduler, [] if app is None else [app.meter], job.past_area),
         preempted_ms=round(job.preempted_time),
         tasks=sum([stage.count for stage in job.step.stages or ()]),
         tasks_done=sum([numbers[index] for index in range(DONE, len(numbers), PROGRESS_FIELDS)]),
@@ -298,8 +285,8 @@ def _bounded(names: tuple[str, ...], amounts: Amounts) -> dict[str, int]:
     return {name: amount for name, amount in by_name(names, amounts).items() if amount < UNLIMITED}
 
 
-def _area(scheduler: Scheduler, settled: Area, amounts: Amounts, since: i64) -> dict[str, float]:
-    names, elapsed = scheduler.resource_types, float(scheduler.now - since)
-    return {
-        name: area + float(amounts[kind]) * elapsed for kind, (name, area) in enumerate(settled.by_name(names).items())
-    }
+def _area(scheduler: Scheduler, meters: list[Meter], past: vec[float]) -> dict[str, float]:
+    area = past[:]
+    for meter in meters:
+        meter.add_to(area, scheduler.now, 1.0)
+    return {name: area[kind] for kind, name in enumerate(scheduler.resource_types)}

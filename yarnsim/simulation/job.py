@@ -7,7 +7,8 @@ from mypy_extensions import i64
 
 from yarnsim.model.states import AppPhase
 from yarnsim.model.steps import Submit
-from yarnsim.scheduler.amounts import Amounts, Area
+from yarnsim.scheduler.amounts import Amounts
+from yarnsim.scheduler.areas import no_area
 from yarnsim.scheduler.entities import User
 from yarnsim.simulation.master import Master
 from yarnsim.simulation.planning.record import PlanRecord
@@ -19,7 +20,7 @@ NEVER: Final = -1
 class Job:
     """After its end only these few figures are kept."""
 
-    def __init__(self, step: Submit, number: i64, user: User, now: i64) -> None:
+    def __init__(self, step: Submit, number: i64, user: User, types: i64, now: i64) -> None:
         self.master: Master | None = None  # of the present attempt
         self.step = step
         self.name: str = step.app
@@ -34,7 +35,7 @@ class Job:
         self.ended: i64 = NEVER
         self.preempted: i64 = 0
         self.preempted_time = 0.0  # for which the preempted containers had run
-        self.used_area: Area | None = None  # which its attempts share
+        self.past_area = no_area(types)  # of the attempts that have ended
         self.progress = vec[i64]()  # of its stages, once it has ended
         self.plan: PlanRecord | None = None
         self._granted: i64 = 0  # once it has ended

@@ -36,6 +36,13 @@ def prefetch(nodes: vec[Node], first: i64) -> i64:
     return read
 
 
+def prefetch_containers(containers: list[Container]) -> i64:
+    read: i64 = 0
+    for container in containers:
+        read += container.serial + container.task
+    return read
+
+
 def _app(container: Container) -> i64:
     app = container.app
     return app.mask + app.position + app.newest + app.granted + container.request.count
@@ -43,11 +50,11 @@ def _app(container: Container) -> i64:
 
 def _app_parts(container: Container) -> i64:
     app = container.app
-    read = app.usage.memory + app.demand.memory + i64(app.used_area.memory > 0.0) + app.leaf.position + app.leaf.room
+    read = app.usage.memory + app.demand.memory + app.meter.since + app.leaf.position + app.leaf.room
     read += app.requests[0].count if len(app.requests) > 0 else 0
     return read + i64(isinstance(container.request.owner, StageRun)) + i64(isinstance(app.master, Master))
 
 
 def _leaf_parts(container: Container) -> i64:
     leaf = container.app.leaf
-    return leaf.usage.memory + len(leaf.lineup.members) + i64(leaf.used_area.memory > 0.0)
+    return leaf.usage.memory + len(leaf.lineup.members)

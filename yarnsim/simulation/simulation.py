@@ -11,7 +11,8 @@ from yarnsim.model.states import Totals
 from yarnsim.model.steps import AddNode, Reload
 from yarnsim.scheduler import cluster
 from yarnsim.scheduler.allocation import kill, recycle, release
-from yarnsim.scheduler.amounts import Amounts, Area, equal, from_names
+from yarnsim.scheduler.amounts import Amounts, equal, from_names
+from yarnsim.scheduler.areas import Meter
 from yarnsim.scheduler.asks import Refusal
 from yarnsim.scheduler.catalogue import is_pure
 from yarnsim.scheduler.entities import App, Container, Node
@@ -43,8 +44,7 @@ class Simulation:
         self.apps = Applications(scheduler, self.journal, self.wheel)
         self.updater = Updater(scheduler)
         self.elasticity = Elasticity()
-        self.capacity_area = Area(len(resource_types))  # until `resized_at`
-        self.resized_at: i64 = 0
+        self.capacity_meter = Meter(scheduler.capacity, scheduler.now)
         self.marks: list[Totals] = []
         self.sampled_names: tuple[str, ...] = ()
         self.sampled_revision: i64 = -1
@@ -243,7 +243,5 @@ class Simulation:
             self.update()
 
     def before_resize(self) -> None:
-        scheduler = self.scheduler
-        self.capacity_area.accrue(scheduler.capacity, scheduler.now - self.resized_at)
-        self.resized_at = scheduler.now
+        self.capacity_meter.settle(self.scheduler.now)
         self._rota = None

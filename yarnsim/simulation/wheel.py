@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from yarnsim.model.limits import UNLIMITED
 from yarnsim.scheduler.entities import Container, Node
+from yarnsim.simulation.prefetch import CONTAINERS_IN_CACHE, prefetch_containers
 
 _SLOTS: Final = 2048
 
@@ -23,6 +24,7 @@ class Wheel:
         self._round: i64 = 0  # the last one that was opened
         self._slots: list[list[Container]] = [[] for _ in range(_SLOTS)]
         self._in_slots: i64 = 0
+        self._fetched_sum: i64 = 0
         self.last_end: i64 = 0  # of all that were added
         self._far: list[tuple[int, int, Container]] = []  # a heap of those beyond the wheel's reach
 
@@ -44,6 +46,8 @@ class Wheel:
             self._round += 1
             slot = self._slots[self._round & (_SLOTS - 1)]
             if slot:
+                if self._in_slots > CONTAINERS_IN_CACHE:
+                    self._fetched_sum = prefetch_containers(slot)
                 for container in reversed(slot):
                     _hand_to_node(container)
                 self._in_slots -= len(slot)
