@@ -43,6 +43,7 @@ def test_a_newer_database_is_refused_and_left_alone(store, database):
         ("sqlite://", "cannot be in memory"),
         ("mysql://user:secret@/x", "SQLite or PostgreSQL"),
         ("postgresql://user:secret@/x?host={folder}", "cannot open the database"),
+        ("postgresql://user@/x?host={folder}&password=secret", "cannot open the database"),
     ],
 )
 def test_a_database_that_cannot_be_used_is_explained_without_its_password(address, words, tmp_path):

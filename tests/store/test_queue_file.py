@@ -1,7 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import event
+from sqlalchemy.exc import OperationalError
 
+from support.faults import files_limited_to
+from yarnsim.model.errors import InputError
 from yarnsim.store.database import Conflict
 from yarnsim.store.queue_file import QueueFile
 
@@ -58,3 +62,20 @@ def test_a_save_keeps_line_endings_permissions_and_links(store, path, tmp_path):
     assert file.read().text == "a: 1\n"
     file.save("a: 2\n", file.read().base, "")
     assert (path.read_bytes(), path.stat().st_mode & 0o777, link.is_symlink()) == (b"a: 2\r\n", 0o640, True)
+
+
+def test_a_save_that_the_database_does_not_commit_leaves_the_file(file, store, path):
+    def refuse(_connection):
+        raise OperationalError("COMMIT", None, Exception("database or disk is full"))
+
+    path.write_text("first\n")
+    event.listen(store.engine, "commit", refuse)
+    with pytest.raises(OperationalError):
+        file.save("second\n", file.read().base, "")
+    assert (path.read_text(), list(path.parent.glob(".*"))) == ("first\n", [])
+
+
+def test_a_save_that_does_not_fit_is_no_version(file, path):
+    with files_limited_to(100), pytest.raises(InputError, match="cannot be written"):
+        file.save("#" * 101, "", "")
+    assert (path.exists(), file.versions(1)) == (False, [])

@@ -44,15 +44,28 @@ def eventually(look):
     return found
 
 
+def living_in_session(leader):
+    """The parent of each living process, by process id."""
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent, _, session = stat.read_text().rpartition(")")[2].split()[:4]
+        except OSError:
+            continue
+        if int(session) == leader and state != "Z":
+            parents[int(stat.parent.name)] = int(parent)
+    return parents
+
+
 class Server:
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, program=YARNSIM):
         self.folder = folder
         self._log = folder / "serve.log"
         self.forget_log()
         environment = {name: value for name, value in os.environ.items() if name not in ("YARNSIM_DB", "YARNSIM_TOKEN")}
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                [*YARNSIM, "serve", "--port", "0", *map(str, arguments)],
+                [*program, "serve", "--port", "0", *map(str, arguments)],
                 cwd=folder,
                 env=environment,
                 stdout=subprocess.PIPE,
@@ -126,16 +139,7 @@ class Server:
                 self.api("DELETE", f"/runs/{run['id']}")
 
     def family(self):
-        """The parent of each living process in the server's session, by process id."""
-        parents = {}
-        for stat in Path("/proc").glob("[0-9]*/stat"):
-            try:
-                state, parent, _, session = stat.read_text().rpartition(")")[2].split()[:4]
-            except OSError:
-                continue
-            if int(session) == self.process.pid and state != "Z":
-                parents[int(stat.parent.name)] = int(parent)
-        return parents
+        return living_in_session(self.process.pid)
 
     def press_ctrl_c(self):
         os.killpg(self.process.pid, signal.SIGINT)

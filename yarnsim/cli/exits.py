@@ -33,6 +33,8 @@ def owning_the_process() -> Iterator[None]:
     try:
         yield
     finally:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # while Python shuts down, it would print a traceback
         for stream in (sys.stdout, sys.stderr):
             try:
                 stream.flush()
