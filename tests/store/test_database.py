@@ -1,5 +1,8 @@
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from subprocess import run
+from threading import Timer
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -33,6 +36,24 @@ def test_a_newer_database_is_refused_and_left_alone(store, database):
         open_database(database)
     with store.engine.connect() as connection:
         assert connection.execute(text("SELECT version_num FROM alembic_version")).scalar() == "99"
+
+
+def test_the_file_of_another_program_keeps_every_byte(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "theirs.db")) as theirs:
+        theirs.executescript("CREATE TABLE alembic_version AS SELECT 'theirs' AS version_num")
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="or by another program"):
+        open_database(str(path))
+    assert path.read_bytes() == before
+
+
+def test_opening_waits_for_a_writer_that_holds_up_the_switch_to_wal(tmp_path):
+    open_database(address := str(tmp_path / "test.db")).dispose()
+    other = sqlite3.connect(address, check_same_thread=False)
+    other.executescript("PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE")
+    Timer(0.2, other.close).start()
+    with open_database(address).connect() as connection:
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from yarnsim.model.scenario import Scenario
 from yarnsim.runner.processes import start_child
 
 
-def usable_cores() -> int:
+def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -26,7 +26,7 @@ class LocalWorkers:
     """A forked child already has its scenario, and ends without taking the simulation apart."""
 
     def __init__(self, count: int | None = None) -> None:
-        self._count = count or usable_cores()
+        self._count = count or _usable_cores()
 
     def measure(self, scenarios: Mapping[str, Scenario]) -> Generator[tuple[str, bytes], None, None]:
         """Each key with its encoded outcome, as they finish."""

@@ -14,6 +14,7 @@ from yarnsim.store.tables import REVISION
 
 _DEFAULT_FILE: Final = "yarnsim.db"
 _LEASE_SECONDS: Final = 10.0
+_SQLITE_PATIENCE_SECONDS: Final = 15
 # Without these, a server that the network has cut off would be waited for a quarter of an hour, or for ever.
 _POSTGRESQL_PATIENCE: Final = {
     "connect_timeout": 5,
@@ -45,6 +46,8 @@ def open_database(address: str | None = None) -> Engine:
     with explaining(engine, "cannot open the database"), engine.connect() as connection:
         if _revision(connection) != REVISION:
             _migrate(connection)
+        if connection.dialect.name == "sqlite":
+            _let_readers_pass_writers(connection)
     return engine
 
 
@@ -89,14 +92,27 @@ def _parse(address: str) -> URL:
 def _create_engine(url: URL) -> Engine:
     if url.get_backend_name() == "postgresql":
         return create_engine(url, pool_pre_ping=True, connect_args=_POSTGRESQL_PATIENCE)
-    engine = create_engine(url, connect_args={"timeout": 15})
+    engine = create_engine(url, connect_args={"timeout": _SQLITE_PATIENCE_SECONDS})
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
-        for setting in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+        for setting in ("synchronous = NORMAL", "foreign_keys = ON"):
             connection.execute(f"PRAGMA {setting}")
 
     return engine
+
+
+def _let_readers_pass_writers(connection: Connection) -> None:
+    """The file keeps this mode. SQLite does not wait for the lock that switching to it takes, so we do."""
+    deadline = time.monotonic() + _SQLITE_PATIENCE_SECONDS
+    while True:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            return
+        except DBAPIError as error:
+            if cause_of(error) != "database is locked" or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)
 
 
 def _revision(connection: Connection) -> str | None:
