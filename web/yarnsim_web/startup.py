@@ -30,6 +30,7 @@ class _Noting(LocalFiles):
     """Remembers which files were read."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.names: list[str] = []
 
     def _open_stored(self, name: str) -> BinaryIO:
