@@ -92,6 +92,9 @@ def _parse(address: str) -> URL:
 def _create_engine(url: URL) -> Engine:
     if url.get_backend_name() == "postgresql":
         return create_engine(url, pool_pre_ping=True, connect_args=_POSTGRESQL_PATIENCE)
+    # SQLite would open it, and leave read-only files beside it that keep it from being written ever after.
+    if os.access(_shown(url), os.F_OK) and not os.access(_shown(url), os.W_OK):
+        raise InputError(f"cannot open the database {_shown(url)}: it is read-only")
     engine = create_engine(url, connect_args={"timeout": _SQLITE_PATIENCE_SECONDS})
 
     @event.listens_for(engine, "connect")

@@ -16,7 +16,7 @@ root:
   queues:
     prod:
       weight: 3
-      min: 25%                        # of the cluster
+      min: 160 GiB, 40 vcores         # below this it is served first
     adhoc:
       weight: 1
-      max: 50%
+      max: 50%                        # of the cluster
