@@ -1,6 +1,5 @@
 """Each incident: the trouble, its diagnosis and the effect of the fix, with the figures that Hadoop gives."""
 
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -240,11 +239,6 @@ def test_am_share_on_parent():
     assert (events[0]["event"], ran["late"].reason) == ("reload_refused", "root.team is not a leaf queue")
 
 
-def test_the_manual_shows_what_the_commands_print(monkeypatch):
-    project = Path(__file__).parents[1]
-    for page, folder in (("why.md", "examples/casebook/tiny-weight"), ("check.md", ".")):
-        text = (project / "docs" / page).read_text()
-        line, shown = re.search(r"\$ yarnsim (.*?)\n(.*?)```", text, re.DOTALL).groups()
-        monkeypatch.chdir(project / folder)
-        assert shown in command(line).output
-    assert all(f"| {name} |" in (project / "docs/why.md").read_text() for name in CASES)
+def test_the_manual_lists_every_case():
+    page = (Path(__file__).parents[1] / "docs" / "why.md").read_text()
+    assert all(f"| {name} |" in page for name in CASES)

@@ -13,9 +13,9 @@ OTHER_SITE = "<configuration><property><name>yarn.log.dir</name><value>/logs</va
 def convert(tmp_path):
     (tmp_path / "queues.yaml").write_text(QUEUES)
 
-    def call(*arguments):
+    def call(*arguments, piped=None):
         command = [sys.executable, "-P", "-c", "from yarnsim.cli.main import main; main()", "convert", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        return subprocess.run(command, cwd=tmp_path, input=piped, capture_output=True, text=True, check=False)
 
     return call
 
@@ -65,3 +65,9 @@ def test_refusal(convert, tmp_path, target, cause):
     assert refused.returncode == 2
     assert cause in refused.stderr
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("queues.yaml", QUEUES)]
+
+
+@pytest.mark.parametrize("text", ["root: {queues: {piped: {weight: 3}}}", "job,submit,duration\npiped,0,5s\n"])
+def test_a_pipe(convert, tmp_path, text):
+    assert convert("/dev/stdin", "out.yaml", piped=text).returncode == 0
+    assert "piped" in (tmp_path / "out.yaml").read_text()

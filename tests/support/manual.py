@@ -25,7 +25,7 @@ PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 DASHBOARD = "http://127.0.0.1:8050"
 
 # All else would install, serve for ever or call another machine. Of that, only the spelling is checked.
-_RUNNABLE = re.compile(r"yarnsim (?!serve|import|.*--dask)|cd |diff |(api=|curl )(http://127\.0\.0\.1:|\$api/)")
+_RUNNABLE = re.compile(r"yarnsim (?!serve|import|.*--dask)|cd |diff |mkdir |(api=|curl )(http://127\.0\.0\.1:|\$api/)")
 _PATIENT_CURL = 'curl() { command curl -fsS --noproxy "*" --retry 30 --retry-delay 1 --retry-all-errors "$@"; }\n'
 
 

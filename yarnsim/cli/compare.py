@@ -11,10 +11,11 @@ from yarnsim.analysis.tabulating import comparison_tables
 from yarnsim.cli.exits import EXIT_UNMET
 from yarnsim.cli.options import run_options
 from yarnsim.cli.outputs import format_option, report_option, write_report
-from yarnsim.cli.studies import Files, watched_pool
+from yarnsim.cli.studies import watched_pool
 from yarnsim.cli.text.layout import as_json
 from yarnsim.cli.text.studies import study_text
 from yarnsim.formats.run_options import RunOptions
+from yarnsim.formats.source import LocalFiles
 
 
 @click.command()
@@ -37,7 +38,7 @@ def compare(
       yarnsim compare 40 60 jobs.yaml --queues queues.yaml
       yarnsim compare queues.yaml prod.weight=6 jobs.yaml
     """
-    files = Files()
+    files = LocalFiles()
     wanted = () if goals is None else load_goals(goals, files)
     with watched_pool() as pool:
         result = compare_sides(a, b, workload, files, options, wanted, pool)

@@ -34,16 +34,17 @@ def convert(source: str, target: str, options: RunOptions, force: bool) -> None:
     For a trace or a workload, OUT ends in .yaml or, if it is large, in .jsonl. It then holds what the options
     make of the jobs, the cluster and the queues.
     """
-    if options.form is not None or _holds_jobs(source):
-        _convert_jobs(source, target, options)
+    files = LocalFiles()  # the same one throughout, as IN may be a pipe
+    if options.form is not None or _holds_jobs(source, files):
+        _convert_jobs(source, target, files, options)
     elif options != RunOptions(site=options.site):
         raise InputError("this is a queue file, for which only --site and --force mean anything", Location(source))
     else:
-        _convert_queues(source, target, options.site, force)
+        _convert_queues(source, target, files, options.site, force)
 
 
-def _holds_jobs(source: str) -> bool:
-    with LocalFiles().open(source) as stream:
+def _holds_jobs(source: str, files: LocalFiles) -> bool:
+    with files.open(source) as stream:
         head = stream.read(HEAD_BYTES).removeprefix(BOM_UTF8)
         if is_xml(head):
             return b"<adag" in head
@@ -56,14 +57,14 @@ def _holds_jobs(source: str) -> bool:
     )
 
 
-def _convert_jobs(source: str, target: str, options: RunOptions) -> None:
+def _convert_jobs(source: str, target: str, files: LocalFiles, options: RunOptions) -> None:
     from yarnsim.formats.workload_writer import write_workload
 
     if not target.lower().endswith((".yaml", ".yml", ".jsonl")):
         raise InputError("the name of a workload must end in .yaml or .jsonl", Location(target))
     refuse_to_replace(Path(target), source, options.queues, options.site, options.cluster, options.groups)
     with collector_paused():
-        loaded = load_workload(source, LocalFiles(), options)
+        loaded = load_workload(source, files, options)
         for note in loaded.notes:
             _warn(str(note))
         write_workload(loaded, target)
@@ -74,11 +75,11 @@ def _convert_jobs(source: str, target: str, options: RunOptions) -> None:
     click.echo(printable(f"Wrote {target}: {len(jobs):,} jobs, {tasks:,} tasks"))
 
 
-def _convert_queues(source: str, target: str, site: str | None, force: bool) -> None:
+def _convert_queues(source: str, target: str, files: LocalFiles, site: str | None, force: bool) -> None:
     out = Path(target)
     if out.suffix.lower() not in (".yaml", ".yml", ".xml"):
         raise InputError("the name must end in .yaml or .xml, which chooses the format", Location(target))
-    loaded = load_config(source, LocalFiles(), site)
+    loaded = load_config(source, files, site)
     refuse_to_replace(out, source, site)
     for note in loaded.notes:
         _warn(str(note))

@@ -9,7 +9,7 @@ import click
 from yarnsim.formats.readers import READERS
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.units import is_number, parse_duration
-from yarnsim.model.limits import MAX_TIME
+from yarnsim.model.limits import MAX_TIME, MAX_YEARS
 
 _Action = Callable[..., Any]
 
@@ -75,7 +75,7 @@ def duration(_context: click.Context, _parameter: click.Parameter, text: str | N
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
     if not 0 < milliseconds <= MAX_TIME:
-        raise click.BadParameter("it must lie between 1ms and 100 years")
+        raise click.BadParameter(f"it must lie between 1ms and {MAX_YEARS} years")
     return milliseconds
 
 

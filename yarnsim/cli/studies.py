@@ -3,15 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from io import BytesIO
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
 from yarnsim.analysis.playing import collector_paused
 from yarnsim.analysis.variants import Axis, parse_axis
 from yarnsim.cli.progress import progress_bar
-from yarnsim.formats.source import LocalFiles
 from yarnsim.runner.pool import Pool
 
 _Action = Callable[..., Any]
@@ -41,21 +39,6 @@ def seeds_option(default: int, meaning: str) -> Callable[[_Action], _Action]:
     return click.option(
         "--seeds", type=click.IntRange(1), default=default, show_default=True, metavar="N", help=meaning
     )
-
-
-class Files(LocalFiles):
-    """Each seed reads the files again, but a pipe can be read only once."""
-
-    def __init__(self) -> None:
-        self._piped: dict[str, bytes] = {}
-
-    def _open_stored(self, name: str) -> BinaryIO:
-        if name not in self._piped:
-            stream = super()._open_stored(name)
-            if not isinstance(stream, BytesIO):
-                return stream
-            self._piped[name] = stream.getvalue()
-        return BytesIO(self._piped[name])
 
 
 @contextmanager

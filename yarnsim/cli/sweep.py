@@ -12,10 +12,11 @@ from yarnsim.analysis.tabulating import sweep_table
 from yarnsim.analysis.variants import Axis, Variants
 from yarnsim.cli.options import run_options
 from yarnsim.cli.outputs import format_option, report_option, write_report
-from yarnsim.cli.studies import Files, pool_options, seeds_option, vary_option, watched_pool
+from yarnsim.cli.studies import pool_options, seeds_option, vary_option, watched_pool
 from yarnsim.cli.text.layout import as_json
 from yarnsim.cli.text.studies import study_text
 from yarnsim.formats.run_options import RunOptions
+from yarnsim.formats.source import LocalFiles
 from yarnsim.formats.units import parse_duration, parse_fraction
 
 
@@ -64,7 +65,7 @@ def sweep(
     By default that is the tradeoff, from 1 to 0. Several --vary give every combination. If it is interrupted, the
     same command goes on where it stopped.
     """
-    variants = Variants.of_files(workload, Files(), options)
+    variants = Variants.of_files(workload, LocalFiles(), options)
     warn_of_notes(variants.given)
     longest_s = None if max_wait is None else max_wait / 1000
     limits = analysis.Budget(slowed=budget, worst_slowdown=max_slowdown, longest_wait_s=longest_s, jain=min_jain)

@@ -16,11 +16,12 @@ from yarnsim.analysis.variants import Axis, Variants
 from yarnsim.cli.exits import EXIT_UNMET
 from yarnsim.cli.options import run_options
 from yarnsim.cli.outputs import check_writable, format_option, report_option, write_report
-from yarnsim.cli.studies import Files, pool_options, seeds_option, vary_option, watched_pool
+from yarnsim.cli.studies import pool_options, seeds_option, vary_option, watched_pool
 from yarnsim.cli.tables import printable
 from yarnsim.cli.text.layout import as_json
 from yarnsim.cli.text.studies import study_text
 from yarnsim.formats.run_options import RunOptions
+from yarnsim.formats.source import LocalFiles
 from yarnsim.formats.writing import refuse_to_replace, write_whole
 from yarnsim.model.errors import InputError, Location
 
@@ -68,7 +69,7 @@ def tune(
     your queue file with only those values changed. It exits with 1 if nothing meets the goals. If it is interrupted,
     the same command goes on where it stopped.
     """
-    files = Files()
+    files = LocalFiles()
     wanted = load_goals(goals, files)
     variants = Variants.of_files(workload, files, options)
     warn_of_notes(variants.given)

@@ -8,7 +8,7 @@ from yarnsim.analysis.summary import Percentiles, Problem, QueueSummary, Summary
 from yarnsim.cli.tables import table
 from yarnsim.cli.text.against_recorded import against_recorded
 from yarnsim.cli.text.layout import Section, joined, labelled
-from yarnsim.model.limits import MAX_TIME
+from yarnsim.model.limits import MAX_TIME, MAX_YEARS
 from yarnsim.model.states import PlanState, TaskTotals
 
 _HEADINGS: Final = (
@@ -133,7 +133,7 @@ def _problems(summary: Summary) -> Section:
     if any(problem.state == "stuck" for problem in shown):
         lines.insert(0, "Nothing more can happen, but not every app has finished.")
     elif lines and summary.simulated_s >= MAX_TIME / 1000:
-        lines.insert(0, f"The run was cut off at the limit of {MAX_TIME // (365 * 86_400_000)} years.")
+        lines.insert(0, f"The run was cut off at the limit of {MAX_YEARS} years.")
     return lines
 
 
