@@ -16,7 +16,8 @@ OPTIMIZATION = os.environ.get("MYPYC_OPT_LEVEL", "2")
 COMPILER_FLAGS = (
     "-ffp-contract=off",  # fused multiply-adds would round unlike Java
     "--param=max-inline-insns-auto=90",  # the error paths that mypyc adds make small functions look large
-    "-w",  # the C is generated, and looking for warnings in it costs more than parsing it
+    "-Wno-all",  # on a file this long, looking for misleading indentation takes half a minute
+    "-w",  # nobody can act on a warning about generated code, so none should fail the build
 )
 # The engine is one C file. With this, the compiler splits the work on it among all cores.
 ALL_CORES = "-flto=auto"
