@@ -2,8 +2,10 @@
 
 import os
 import resource
+import signal
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,6 +23,7 @@ def start(folder, *arguments, prefix=BOUND_BY_PERMISSIONS, **options):
         cwd=folder,
         env=environment | {"XDG_CACHE_HOME": str(folder / "cache"), "no_proxy": "127.0.0.1"},
         start_new_session=True,
+        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options,
     )
 
