@@ -3,11 +3,20 @@
 import pytest
 
 from support.explaining import SMALL, TO_THE_END, job, nodes, script, until
-from support.inputs import refusal
+from support.inputs import load, refusal
 from yarnsim.analysis.why.app import explain_app
+from yarnsim.analysis.why.proposals import outcome_of, try_changes
+from yarnsim.simulation.player import Player
 
 ANY = "root: {queues: {a: {}, b: {}}}"
 LARGE = "4 GiB, 2 vcores"
+# Three apps on a node that holds two AMs and one task.
+CIRCLING = """\
+queues: {defaults: {policy: drf}, root: {queues: {q2: {}}}}
+cluster: [{resources: "16 GiB, 4 vcores"}]
+generators:
+  - {name: job, queue: q2, count: 3, am: 1 GiB, stages: [{count: 20, resources: "6 GiB, 2 vcores", duration: 1m}]}
+"""
 
 
 def why(app, queues, *steps, at=None):
@@ -183,3 +192,13 @@ def test_a_name_that_is_used_twice():
 
 def test_an_unknown_app():
     assert "did you mean 'report'" in refusal(why, "reprot", ANY, nodes(), job("report", "a"))
+
+
+def test_a_proposal_that_makes_preemption_circle_is_stopped():
+    loaded = load(CIRCLING)
+    before = Player(loaded.scenario)
+    before.play()
+    changes = {"scheduler.preemption": "true", "root.q2.fair_share_timeout": "30s", "root.q2.fair_share_threshold": "1"}
+    (proposal,) = try_changes(loaded.scenario, 0, outcome_of(before, 0), [changes])
+    assert "goes round in circles" in proposal.text and not proposal.helps
+    assert proposal.after.finished < proposal.before.finished
