@@ -5,7 +5,6 @@ import resource
 import signal
 import subprocess
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -23,9 +22,14 @@ def start(folder, *arguments, prefix=BOUND_BY_PERMISSIONS, **options):
         cwd=folder,
         env=environment | {"XDG_CACHE_HOME": str(folder / "cache"), "no_proxy": "127.0.0.1"},
         start_new_session=True,
-        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
+        preexec_fn=_prepare,
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options,
     )
+
+
+def _prepare():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+    resource.setrlimit(resource.RLIMIT_CPU, (PATIENCE, PATIENCE))  # in case a test fails before it ends endless work
 
 
 def finish(process):
