@@ -6,8 +6,11 @@ import re
 import shutil
 import signal
 import socket
+import threading
 import time
 from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -25,7 +28,7 @@ jobs:
   - {name: a, queue: prod, stages: [{count: 400000000, resources: "1 GiB, 1 vcore", duration: 1s}]}
   - {name: b, queue: adhoc, stages: [{count: 400000000, resources: "1 GiB, 1 vcore", duration: 1s}]}
 """
-# In a starter folder. `import` is missing, as it needs a server.
+# In a starter folder. MANAGER stands for the address of a ResourceManager.
 LINES = [
     "--help",
     "--version",
@@ -42,6 +45,7 @@ LINES = [
     "plan workflow.yaml",
     "convert queues.yaml fair-scheduler.xml",
     "convert workload.yaml jobs.jsonl",
+    "import MANAGER -o live",
     "schema script",
 ]
 ENDLESS_LINES = [
@@ -63,6 +67,18 @@ def starter(tmp_path_factory):
     shutil.copy(REPOSITORY / "examples/workflow.yaml", folder)
     (folder / "endless.yaml").write_text(ENDLESS)
     return folder
+
+
+@pytest.fixture(scope="module")
+def manager(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("manager")
+    (folder / "ws/v1/cluster").mkdir(parents=True)
+    for name in ("apps", "nodes"):
+        shutil.copy(REPOSITORY / f"examples/cluster/{name}.json", folder / "ws/v1/cluster" / name)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 @pytest.fixture
@@ -100,12 +116,13 @@ def check_ends_quietly(process, *statuses):
 
 
 def test_no_command_is_left_out():
-    assert {line.split()[0] for line in LINES} >= set(COMMANDS) - {"serve", "import"}
+    assert {line.split()[0] for line in LINES} >= set(COMMANDS) - {"serve"}
 
 
 @pytest.mark.parametrize("line", LINES)
-def test_a_signal_at_any_moment_leaves_each_file_whole_or_absent(fresh, line):
+def test_a_signal_at_any_moment_leaves_each_file_whole_or_absent(fresh, manager, line):
     chance, folder = random.Random(f"{SEED} {line}"), fresh()
+    line = line.replace("MANAGER", manager)
     process = start(folder, *line.split())
     await_main(process)
     began = time.monotonic()
@@ -155,7 +172,8 @@ def test_ctrl_c_while_an_import_waits_for_its_answer(fresh):
 
 
 @pytest.mark.parametrize("line", [*LINES, "serve --port 0"])
-def test_output_that_nobody_takes(fresh, line):
+def test_output_that_nobody_takes(fresh, manager, line):
+    line = line.replace("MANAGER", manager)
     with closed_pipe() as pipe:
         check_ends_quietly(start(fresh(), *line.split(), stdout=pipe), 141)
         check_ends_quietly(start(fresh(), *line.split(), stdout=pipe, stderr=pipe), 141)
