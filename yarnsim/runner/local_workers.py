@@ -34,7 +34,7 @@ class LocalWorkers:
         running: dict[Connection, tuple[str, BaseProcess]] = {}
         try:
             while True:
-                for key, scenario in islice(waiting, self._count - len(running)):
+                for key, scenario in islice(waiting, min(self._count, len(scenarios)) - len(running)):
                     reader, writer = Pipe(duplex=False)
                     with writer:
                         running[reader] = key, start_child(partial(_work, scenario, reader, writer), "yarnsim run")
