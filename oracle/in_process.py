@@ -11,7 +11,8 @@ import msgspec
 
 from case_files import ANSWER, QUEUES, SCRIPT, SITE
 from compare import first_difference, report
-from yarnsim.formats.loading import RunOptions, load_scenario
+from yarnsim.formats.loading import load_scenario
+from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import Uploaded
 from yarnsim.model.scenario import Scenario
 from yarnsim.simulation.observer import EventBuffer

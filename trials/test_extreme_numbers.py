@@ -71,3 +71,14 @@ def test_a_number_is_refused_or_gives_the_same_sound_run_on_both_builds(family):
             faults[case.label] = f"the interpreted build differs: {other.errors}"
     print(f"{family}: {len(cases):,} inputs, of which {len(played):,} were played")
     assert not faults, "\n".join(f"{label}: {found[-300:]}" for label, found in faults.items())
+
+
+def test_no_number_in_another_commands_options_crashes_or_hangs_it():
+    results = [(case, run_capped(case, 10)) for case in extremes.in_other_commands()]
+    print(f"{len(results):,} commands, of which {sum(outcome.status == 2 for _, outcome in results):,} were refused")
+    faults = [
+        f"{case.label}: status {outcome.status}: {outcome.errors[-300:]}"
+        for case, outcome in results
+        if outcome.status not in ((2,) if "NaN" in case.label else (0, 1, 2)) or "Traceback" in outcome.errors
+    ]
+    assert not faults, "\n".join(faults)

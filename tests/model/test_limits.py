@@ -9,8 +9,8 @@ UNITS = {"": 1, "s": 1, "MiB": 2**20, "GiB": 2**30, "EiB": 2**60, "years": 365 *
 
 
 def stated(text):
-    rows = re.findall(r"\| ([0-9,]+) ?(\w*) \| `(\w+)` \|", text)
-    return {name: int(figure.replace(",", "")) * UNITS[unit] for figure, unit, name in rows}
+    rows = re.findall(r"\| ([0-9,e]+) ?(\w*) \| `(\w+)` \|", text)
+    return {name: float(figure.replace(",", "")) * UNITS[unit] for figure, unit, name in rows}
 
 
 def test_the_page_states_every_limit_as_it_is():

@@ -11,6 +11,9 @@ from msgspec import inspect as types
 from msgspec.structs import replace
 
 from support import documents, samples
+from support.capped import Case
+from yarnsim.analysis.goals import GoalsFile
+from yarnsim.cli.main import cli
 from yarnsim.formats.readers import READERS
 from yarnsim.formats.script import WrittenStep
 from yarnsim.formats.yaml_inputs import WorkloadFile
@@ -28,6 +31,14 @@ _ANYWHERE = (
 )
 _WORK = {(kind, "count") for kind in ("Stage", "StagePattern", "Generator", "NodeGroup")}
 _SUFFIXES = {"duration": "ms", "rate": "/h"}
+_COMMANDS = {  # not those that use the network
+    "run": "usual --out out",
+    "why": "usual --app second",
+    "check": "in",
+    "plan": "usual --job first",
+    "sweep": "usual --vary tradeoff=0,1 --seeds 1 --jobs 1",
+    "tune": "usual --queues in --goals goals -o out.yaml --trials 2 --seeds 1 --jobs 1",
+}
 _OPTIONS = {
     "--nodes": "{}",
     "--node-size": "{} MiB, {} vcores",
@@ -163,6 +174,24 @@ def in_options():
             for value in values:
                 if (key, value) != ("input_per_map", "1"):  # a map for each byte is legal, and a long time's work
                     yield samples.case(f"{form}: --assume {key}={value}", text, "in", "--assume", f"{key}={value}")
+
+
+def in_other_commands():
+    """The numeric options that `run` does not have, what `compare` and `--vary` take, and goals."""
+    shared = {option.name for option in cli.get_command(None, "replay").params}
+    forms = ["compare {} 2 usual", "compare weight=1 a.weight={} usual", "compare tradeoff={} tradeoff=1 usual"]
+    forms += [f"sweep usual --seeds 1 --jobs 1 --vary {axis}" for axis in ("nodes={}", "a.weight=0..1:{}")]
+    for name, start in _COMMANDS.items():
+        for option in cli.get_command(None, name).params:
+            if option.metavar in ("N", "X", "PART", "TIME") and (option.name not in shared or name == "check"):
+                forms.append(f"{name} {start} {option.opts[0]} {{}}{'s' * (option.metavar == 'TIME')}")
+    files = samples.case("", samples.QUEUES["queues.yaml"]).files | {"goals": b"goals: [{max_wait: 1h}]"}
+    for command in (form.format(number) for form in forms for number in _ANYWHERE):
+        yield Case(command, files, tuple(command.split()))
+    for place in places({"goals": [{}]}, types.type_info(GoalsFile)):
+        for number in (*place.legal_edges(), *place.illegal()):
+            goals = f"goals: [{{{place.path[-1]}: {number}{_SUFFIXES.get(place.unit, '')}}}]"
+            yield Case(goals, files | {"goals": goals.encode()}, ("compare", "2", "3", "usual", "--goals", "goals"))
 
 
 def _assumable(form):

@@ -181,6 +181,8 @@ EXCESSES = [
     small("MAX_AMOUNT", "workload", lambda: JOBS.replace("1 GiB", "2 PiB"), "in:1", "2,147,483,647"),
     small("MAX_BYTES", "dataset", lambda: f"{JOBS}datasets: [{{name: d, size: {most.MAX_BYTES + 1}}}]", "in:2", "most"),
     small("MAX_PERCENT", "yaml", lambda: "\nroot: {max: 1000001%}", "in:2", "at most 1,000,000", AS_QUEUES),
+    small("MAX_WEIGHT", "yaml", lambda: "\nroot: {weight: 1.1e30}", "in:2", "at most 1e+30", AS_QUEUES),
+    small("MAX_RATIO", "yaml", lambda: "\ndefaults: {max_am_share: 1.1e9}", "in:2", "at most 1000000000", AS_QUEUES),
     small("MAX_SWEEP_RUNS", "sweep", str, "", "10,000", "sweep jobs --vary nodes=1..10001:1 --seeds 1"),
     large("MAX_EXPORTED_TIMES", "run", lambda: stage("delay: 1h"), "", "1,000,000", "run in --out out --interval 1ms"),
     small("a heartbeat of 0", "yaml", lambda: "scheduler:\n heartbeat_interval: 0", "in:2", "at least 1ms", AS_QUEUES),

@@ -92,7 +92,7 @@ _CLUSTERS = {
     "rm nodes": nodes_dump(node("/r")),
     "machines": "m_1,0,7,17,96,100,USING\n",
 }
-_QUEUES = {
+QUEUES = {
     "queues.yaml": """\
 tradeoff: 0.5
 defaults: {policy: drf, max_am_share: 50%}
@@ -157,7 +157,7 @@ def case(label, text, *arguments, name="in"):
 SAMPLES = [
     *(case(label, text) for label, text in (TRACES | _MORE_TRACES).items()),
     *(case(label, text, "usual", "--cluster", "in") for label, text in _CLUSTERS.items()),
-    *(case(label, text, "usual", "--queues", "in") for label, text in _QUEUES.items()),
+    *(case(label, text, "usual", "--queues", "in") for label, text in QUEUES.items()),
     case("yarn-site.xml", configuration("".join(setting(*each) for each in _SITE.items())), "usual", "--site", "in"),
     case("groups", "user : staff etl\nana: [bi]\n", "usual", "--groups", "in"),
 ]

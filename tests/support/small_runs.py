@@ -1,7 +1,8 @@
 """A small scenario for the tests of the store and the runner."""
 
 from support.serving import QUEUES, SHORT
-from yarnsim.formats.loading import RunOptions, load_scenario
+from yarnsim.formats.loading import load_scenario
+from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import Uploaded
 from yarnsim.store.runs import NewRun
 

@@ -1,10 +1,9 @@
 """Settles a run's cluster, from its options, its workload, or what suits the jobs."""
 
-from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from yarnsim.formats.contents import Input
-from yarnsim.formats.readers import HEAD_BYTES
+from yarnsim.formats.readers import read_head
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import Resolver, read_at_most
 from yarnsim.formats.suiting import TARGET_LOAD, USUAL_NODE, suitable_count, suitable_node
@@ -55,8 +54,7 @@ def read_cluster_file(name: str, resolver: Resolver, usual_node: dict[str, int] 
     from yarnsim.formats.yaml_inputs import read_cluster
 
     with resolver.open(name) as stream:
-        head = stream.read(HEAD_BYTES).removeprefix(BOM_UTF8)
-        stream.seek(0)
+        head = read_head(stream)
         if not nodes.recognises(head):
             return read_cluster(read_at_most(stream, name, MAX_YAML_BYTES), name), []
         cluster, notes = nodes.read_nodes(Input(name=name, stream=stream, seed=0, assume={}), head, usual_node)

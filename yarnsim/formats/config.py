@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from yarnsim.formats.queue_file import check_queue_file, read_queue_file
 from yarnsim.formats.source import LoadedConfig, Overlaid, Resolver
+from yarnsim.model.limits import MAX_XML_BYTES, MAX_YAML_BYTES
 from yarnsim.model.queues import Config
 from yarnsim.model.scenario import resource_types_of
 from yarnsim.model.settings import Settings
@@ -18,11 +19,7 @@ def load_config(
     """With no queue file, all is as in a fresh Hadoop. `resource_types` are those that the nodes have."""
     if name is None:
         return with_site(LoadedConfig(Config()), site, resolver)
-    content = resolver.read(name)
-    if b"yarn.scheduler.capacity." in content or b"partitions:" in content:
-        from yarnsim.formats.strangers import refuse_foreign_queues
-
-        refuse_foreign_queues(content, name)
+    content = resolver.read(name, max(MAX_XML_BYTES, MAX_YAML_BYTES))
     if not is_xml(content):
         return checked(with_site(read_queue_file(content, name), site, resolver), name, resource_types)
     base = load_config(None, resolver, site)

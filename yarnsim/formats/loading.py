@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from yarnsim.formats.config import checked, load_config, parse_config, with_site
 from yarnsim.formats.contents import Script, Trace
 from yarnsim.formats.readers import read_input
-from yarnsim.formats.run_options import RunOptions as RunOptions
+from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.script import WrittenReload
 from yarnsim.formats.source import LoadedConfig, Resolver
 from yarnsim.formats.units import format_resources

@@ -11,10 +11,9 @@ from yarnsim.formats.yaml_writer import changed_fields
 from yarnsim.model import steps
 from yarnsim.model.errors import InputError
 from yarnsim.model.jobs import Stage, predecessors
-from yarnsim.model.queues import Config
+from yarnsim.model.queues import Config, full_name
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.states import AppState
-from yarnsim.scheduler.tree import full_name
 from yarnsim.simulation.inspection import app_states
 from yarnsim.simulation.player import Player
 

@@ -14,9 +14,11 @@ _OTHER_FILES = {"jobs": "workload", "generators": "workload", "steps": "script",
 
 
 def read_queue_file(content: bytes, name: str) -> LoadedConfig:
+    from yarnsim.formats.strangers import refuse_foreign_queues
     from yarnsim.formats.yaml_nodes import compose, keys_of
     from yarnsim.formats.yaml_reader import read_node
 
+    refuse_foreign_queues(content, name)
     root = compose(content, name)
     keys = keys_of(root)
     for key, kind in _OTHER_FILES.items():

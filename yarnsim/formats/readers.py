@@ -8,7 +8,7 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping
 from importlib import import_module
 from types import ModuleType
-from typing import Final
+from typing import BinaryIO, Final
 
 from yarnsim.formats.contents import Input, Script, Trace
 from yarnsim.formats.source import Resolver
@@ -46,10 +46,15 @@ def read_input(
     if form is not None and form not in READERS:
         raise InputError(f"unknown format {form!r}" + (did_you_mean(form, READERS) or f": use {', '.join(READERS)}"))
     with resolver.open(name) as stream:
-        if form is None:
-            form = recognise(stream.read(HEAD_BYTES).removeprefix(BOM_UTF8), name)
-            stream.seek(0)
+        form = form or recognise(read_head(stream), name)
         return form, _reader(form).read(Input(name=name, stream=stream, seed=seed, assume=assume))
+
+
+def read_head(stream: BinaryIO) -> bytes:
+    """What a file is recognised by. The stream is left at its start."""
+    head = stream.read(HEAD_BYTES)
+    stream.seek(0)
+    return head.removeprefix(BOM_UTF8)
 
 
 def _reader(form: str) -> ModuleType:

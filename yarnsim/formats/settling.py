@@ -7,7 +7,7 @@ from yarnsim.formats.run_options import RunOptions
 from yarnsim.formats.source import Resolver
 from yarnsim.model.errors import InputError, Location
 from yarnsim.model.generating import JobMaker
-from yarnsim.model.queues import ROOT
+from yarnsim.model.queues import ROOT, full_name
 from yarnsim.model.workload import Job, Window
 
 _NAMES_SHOWN = 5
@@ -71,8 +71,7 @@ def describe_placing(jobs: list[Job], leaves: Sequence[str]) -> list[str]:
         said.append(f"the trace names no queues, so jobs are spread over the {len(leaves)} leaves")
     if placed := {job.queue for job in jobs if job.placed and job.queue}:
         said.append("jobs go to their queues as recorded, past placement rules and ACLs (--groups)")
-    full_names = {queue if queue.startswith(f"{ROOT}.") else f"{ROOT}.{queue}" for queue in placed}
-    if undeclared := sorted(full_names - {*leaves, f"{ROOT}.default"}):
+    if undeclared := sorted(set(map(full_name, placed)) - {*leaves, f"{ROOT}.default"}):
         said.append(
             f"queues that are not leaves of the queue file are made on demand: {_some(undeclared)} (--map-queue)"
         )

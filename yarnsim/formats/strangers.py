@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from yarnsim.model.errors import InputError, Location
+from yarnsim.model.errors import Location, UnreadableError
 
 _NODES: Final = "which has nodes but no jobs: pass it with --cluster"
 
@@ -50,4 +50,4 @@ def refuse_stranger(head: bytes, name: str) -> None:
 def _refuse(strangers: dict[bytes, str], head: bytes, name: str) -> None:
     for pattern, what in strangers.items():
         if re.search(pattern, head):
-            raise InputError(f"this is {what}", Location(name))
+            raise UnreadableError(f"this is {what}", Location(name))

@@ -10,7 +10,7 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta
 
-from yarnsim.model.limits import MAX_TIME
+from yarnsim.model.limits import MAX_TIME, MAX_WEIGHT
 from yarnsim.model.values import Record
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Distribution(Record, frozen=True, kw_only=True, tag_field="distribution"):
 
 class Choice(Distribution, Generic[T], frozen=True, kw_only=True, tag="choice"):
     of: Annotated[tuple[T, ...], Meta(min_length=1)]
-    weights: tuple[Annotated[float, Meta(gt=0, le=1e30)], ...] = ()
+    weights: tuple[Annotated[float, Meta(gt=0, le=MAX_WEIGHT)], ...] = ()
 
     def __post_init__(self) -> None:
         if self.weights and len(self.weights) != len(self.of):

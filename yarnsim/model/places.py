@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
-from yarnsim.model.limits import MAX_REPLICAS, MAX_TIME
+from yarnsim.model.limits import MAX_BYTES, MAX_REPLICAS, MAX_TIME
 from yarnsim.model.values import Bytes, Milliseconds, Name, Record, Speed
 
 # A distance is a position in this list: the narrowest place that two nodes have in common.
@@ -16,7 +16,7 @@ REMOTE: Final = 3
 
 ANY_LABEL: Final = "any"
 
-BytesPerSecond = Annotated[int, Meta(ge=1, le=2**60, extra={"unit": "bandwidth"})]
+BytesPerSecond = Annotated[int, Meta(ge=1, le=MAX_BYTES, extra={"unit": "bandwidth"})]
 Replicas = Annotated[int, Meta(ge=1, le=MAX_REPLICAS)]
 
 

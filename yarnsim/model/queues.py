@@ -5,6 +5,7 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, field
 
+from yarnsim.model.limits import MAX_WEIGHT
 from yarnsim.model.placement import Rule, check_rules
 from yarnsim.model.plugins import BUILT_IN
 from yarnsim.model.settings import Ratio, Settings
@@ -16,8 +17,12 @@ ROOT: Final = "root"
 # A built-in name, or that of a plugin.
 PolicyName = Annotated[str, Meta(extra={"unit": "policy"}, examples=list(BUILT_IN["policy"]))]
 FitnessName = Annotated[str, Meta(extra={"unit": "fitness"}, examples=list(BUILT_IN["fitness"]))]
-Weight = Annotated[float, Meta(ge=-1e30, le=1e30)]
+Weight = Annotated[float, Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 Timeout = Milliseconds | Literal["never"]
+
+
+def full_name(queue: str) -> str:
+    return queue if queue == ROOT or queue.startswith(f"{ROOT}.") else f"{ROOT}.{queue}"
 
 
 class Acl(Record, frozen=True, kw_only=True):

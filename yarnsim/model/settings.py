@@ -4,14 +4,14 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
-from yarnsim.model.limits import MAX_RESOURCE_TYPES
+from yarnsim.model.limits import MAX_RATIO, MAX_RESOURCE_TYPES
 from yarnsim.model.values import MEMORY, VCORES, Int32, Interval, Milliseconds, Name, Record, Resources
 
 DEFAULT_MIN_ALLOCATION: Final = {MEMORY: 1024, VCORES: 1}
 DEFAULT_MAX_ALLOCATION: Final = {MEMORY: 8192, VCORES: 4}
 DEFAULT_INCREMENT: Final = {MEMORY: 1024, VCORES: 1}
 
-Ratio = Annotated[float, Meta(ge=-1e9, le=1e9, extra={"unit": "fraction"})]
+Ratio = Annotated[float, Meta(ge=-MAX_RATIO, le=MAX_RATIO, extra={"unit": "fraction"})]
 
 
 class Settings(Record, frozen=True, kw_only=True):

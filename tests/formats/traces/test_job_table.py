@@ -144,3 +144,9 @@ def test_nothing_vanishes():
 )
 def test_what_is_wrong_or_in_doubt_is_named(text, message):
     assert refusal(load, text).startswith(message)
+
+
+@pytest.mark.parametrize("spelling", ["ETL", "etl.", "\uff45\uff54\uff4c"])
+def test_a_queue_that_is_spelt_in_two_ways_gets_a_warning(spelling):
+    [note] = load(TABLE.replace(",bi,", f",{spelling},")).notes
+    assert str(note).startswith(f"in:3: {spelling!a} and 'etl' are different queues")

@@ -47,8 +47,21 @@ def test_jobs_are_spread_over_the_leaves_and_are_the_same_work_under_any_queues(
         TRACE + "Total\t70\t65\t9\t9\t109",
         "".join(reversed(TRACE.splitlines(keepends=True))),
         gzip.compress(TRACE.encode(), mtime=0),
+        TRACE.replace("\t5\t0", "\t5\t\t0").replace("\t60\t", "\t60\t\t"),
     ],
-    ids=["windows", "commas", "semicolons", "spaces", "paths", "headings", "thousands", "totals", "unsorted", "gzip"],
+    ids=[
+        "windows",
+        "commas",
+        "semicolons",
+        "spaces",
+        "paths",
+        "headings",
+        "thousands",
+        "totals",
+        "unsorted",
+        "gzip",
+        "gap",
+    ],
 )
 def test_other_ways_of_saving_give_the_same_jobs(text):
     assert load(text).scenario == load(TRACE).scenario

@@ -29,21 +29,16 @@ class RefusedAfterRules(InputError):
 
 def read_allocations(name: str, resolver: Resolver, settings: Settings, resource_types: Sequence[str]) -> LoadedConfig:
     """`resource_types` are those that the run knows; memory and vcores may be left out."""
-    top = parse_allocation_xml(name, resolver.read(name, MAX_XML_BYTES))
+    content = resolver.read(name, MAX_XML_BYTES)
+    top = parse_allocation_xml(name, content)
     if top.tag != "allocations":
-        raise UnreadableError(_what_it_is(top), top.location)
+        from yarnsim.formats.strangers import refuse_foreign_queues
+
+        refuse_foreign_queues(content, name)
+        hint = ": this is a file of settings, such as yarn-site.xml, which --site takes" * (top.tag == "configuration")
+        raise UnreadableError(f"the top element is <{top.tag}>, not <allocations>{hint}", top.location)
     known = dict.fromkeys((*settings.resource_types, *resource_types))
     return _Reader(Values([kind for kind in known if kind not in (MEMORY, VCORES)])).read(top, settings)
-
-
-def _what_it_is(top: Element) -> str:
-    cause = f"the top element is <{top.tag}>, not <allocations>"
-    if top.tag != "configuration":
-        return cause
-    keys = [field.text.strip() for entry in top.children for field in entry.children if field.tag == "name"]
-    if any(key.startswith("yarn.scheduler.capacity.root.") for key in keys):
-        return f"{cause}: this is a capacity-scheduler.xml, for the CapacityScheduler, which yarnsim does not emulate"
-    return f"{cause}: this is a file of settings, such as yarn-site.xml, which --site takes"
 
 
 class _Reader:

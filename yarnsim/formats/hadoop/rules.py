@@ -8,7 +8,7 @@ from yarnsim.formats.hadoop.ignored import ignored, overridden
 from yarnsim.formats.hadoop.java import excerpt, trim_queue_name
 from yarnsim.model.errors import InputError, Note, did_you_mean
 from yarnsim.model.placement import Rule, RuleName, check_rules
-from yarnsim.model.queues import ROOT
+from yarnsim.model.queues import full_name
 
 
 def read_rules(policy: Element, notes: list[Note]) -> tuple[Rule, ...]:
@@ -91,4 +91,4 @@ def _default_queue(element: Element, notes: list[Note]) -> str | None:
     if any(not part or part != trim_queue_name(part) for part in queue.split(".")):
         cause = f"Hadoop crashes on an app for {excerpt(queue)}: a part of the name is blank or has outer spaces"
         raise InputError(cause, element.location)
-    return queue if queue.partition(".")[0] == ROOT else f"{ROOT}.{queue}"
+    return full_name(queue)

@@ -12,11 +12,10 @@ from yarnsim.formats.hadoop.site_sizes import Sizes, read_resource_types
 from yarnsim.formats.hadoop.site_values import SiteValues
 from yarnsim.formats.source import Resolver
 from yarnsim.model.errors import InputError, Location, Note
-from yarnsim.model.limits import MAX_TIME
+from yarnsim.model.limits import MAX_RATIO, MAX_TIME
 from yarnsim.model.settings import Settings
 
 _HADOOP_DEFAULTS = Settings()
-_MOST_RATIO = 1e9
 _READ_ONLY_TO_PREEMPT = ("preemption_utilization_threshold", "wait_before_kill", "wait_before_next_starvation_check")
 
 
@@ -84,7 +83,7 @@ class _Reader:
             return self.site.boolean(key, getattr(_HADOOP_DEFAULTS, field))
         if java_type == "float":
             ratio = self.site.real(key)
-            return None if ratio is None else max(-_MOST_RATIO, min(ratio, _MOST_RATIO))
+            return None if ratio is None else max(-MAX_RATIO, min(ratio, MAX_RATIO))
         number = self.site.integer(key, java.INT_MAX if java_type == "int" else java.LONG_MAX)
         return None if number is None else self._in_range(field, key, min(number, MAX_TIME))
 

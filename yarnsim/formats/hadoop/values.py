@@ -9,7 +9,7 @@ from yarnsim.formats.hadoop import java
 from yarnsim.formats.hadoop.document import Element
 from yarnsim.formats.hadoop.quotas import parse_quota
 from yarnsim.model.errors import InputError, Note
-from yarnsim.model.limits import MAX_TIME
+from yarnsim.model.limits import MAX_RATIO, MAX_TIME, MAX_WEIGHT
 from yarnsim.model.queues import Acl, PolicyName, Timeout
 from yarnsim.model.values import Quota
 
@@ -22,8 +22,6 @@ _POLICY_CLASSES: dict[str, PolicyName] = {
     _POLICY_PACKAGE + "DominantResourceFairnessPolicy": "drf",
     _POLICY_PACKAGE + "FifoPolicy": "fifo",
 }
-_MOST_WEIGHT = 1e30
-_LEAST_SHARE = -1e9
 
 
 def raw_text(element: Element) -> str:
@@ -55,12 +53,12 @@ class Values:
             raise InputError("<weight>: Hadoop hangs while computing fair shares from NaN", element.location)
         if abs(weight) < 2**-126:  # below the range in which the engine rounds to float32
             return math.ldexp(round(math.ldexp(weight, 149)), -149)
-        if abs(weight) > _MOST_WEIGHT:
-            self.note(element, f"yarnsim counts this as {math.copysign(_MOST_WEIGHT, weight):g}", rule="")
-        return max(-_MOST_WEIGHT, min(weight, _MOST_WEIGHT))
+        if abs(weight) > MAX_WEIGHT:
+            self.note(element, f"yarnsim counts this as {math.copysign(MAX_WEIGHT, weight):g}", rule="")
+        return max(-MAX_WEIGHT, min(weight, MAX_WEIGHT))
 
     def am_share(self, element: Element) -> float:
-        share = self._clamped(element, _LEAST_SHARE)
+        share = self._clamped(element, -MAX_RATIO)
         if share < 0 and abs(share + 1) >= 0.0001:
             self.note(element, "only -1 turns the limit off; with any other negative share, no AM can start")
         return share

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from types import TracebackType
 from typing import Final, Self, TypeVar
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
@@ -54,7 +55,8 @@ class Collector:
         self.line = 1
         self._jobs: list[Job] = []
         self._tasks = 0
-        self._queues: set[str | None] = set()
+        self._queues: set[str] = set()
+        self._first_spellings: dict[str, str] = {}
         self._names: set[str] = set()
         self.lines = _Lines()
         self._namesakes: Counter[str] = Counter()
@@ -96,9 +98,8 @@ class Collector:
         tasks = _checked_tasks(job)
         self.make_room(1, tasks)
         self._tasks += tasks
-        self._queues.add(job.queue)
-        if len(self._queues) > MAX_QUEUES:
-            raise ValueError(TOO_MANY_QUEUES)
+        if job.queue is not None and job.queue not in self._queues:
+            self._add_queue(job.queue)
         if job.name in self._names:
             self.tally("numbered a job whose name was taken, as in NAME#2")
             job = replace(job, name=self._free_name(job.name))
@@ -151,6 +152,14 @@ class Collector:
             for what, count in self._tally.items()
         )
         return (*self._notes, *tallied)
+
+    def _add_queue(self, name: str) -> None:
+        self._queues.add(name)
+        if len(self._queues) > MAX_QUEUES:
+            raise ValueError(TOO_MANY_QUEUES)
+        first = self._first_spellings.setdefault(normalize("NFKC", name).casefold().strip(". "), name)
+        if first != name:
+            self.note(f"{name!a} and {first!a} are different queues; if one is meant, spell it in one way")
 
     def _free_name(self, name: str) -> str:
         while True:

@@ -43,7 +43,8 @@ def recognises(head: bytes) -> bool:
     if start is None or start.separator == "\t":
         return start is not None
     lines = head.decode(errors="replace").splitlines()[start.line : start.line + 50]
-    rows = filter(_is_job, [start.cells, *(split(line, start.separator)[start.margin :] for line in lines)])
+    written = [start.cells, *(split(line, start.separator)[start.margin :] for line in lines)]
+    rows = [_without(_spacers(cells), cells) for cells in written if _is_job(cells)]
     numbers = (list(map(parse_number, row[1:3])) for row in rows if all(map(is_number, row[1:3])))
     times = [[Decimal(), Decimal()], *numbers]
     return any(later - earlier == gap for (earlier, _), (later, gap) in pairwise(times))
@@ -53,7 +54,9 @@ def read(source: Input) -> Trace:
     mapping = read_mapping(source.assume, SwimMapping)
     with Collector(source) as jobs:
         table = Table(jobs, _is_job, _EXPECTED)
-        for cells in table.rows():
+        spacers = _spacers(table.start.cells)
+        for row in table.rows():
+            cells = _without(spacers, row)
             if cells[0] in jobs:
                 raise ValueError(f"the name {cells[0]!r} is also used on line {jobs.lines[cells[0]]}")
             jobs.add(_job(table, cells, mapping, source.seed))
@@ -61,7 +64,17 @@ def read(source: Input) -> Trace:
 
 
 def _is_job(cells: Cells) -> bool:
-    return list(map(is_numeral, cells[1:7])) in ([True] * 5, [True] * 5 + [False])  # some traces go on with paths
+    numerals = [is_numeral(cell) for cell in cells[1:] if cell]
+    return numerals[:6] in ([True] * 5, [True] * 5 + [False])  # some traces go on with paths
+
+
+def _spacers(first: Cells) -> set[int]:
+    """The columns that a sheet leaves empty."""
+    return {position for position, cell in enumerate(first) if not cell}
+
+
+def _without(spacers: set[int], cells: Cells) -> Cells:
+    return [cell for position, cell in enumerate(cells) if cell or position not in spacers] if spacers else cells
 
 
 def _job(table: Table, cells: Cells, mapping: SwimMapping, seed: int) -> Job:

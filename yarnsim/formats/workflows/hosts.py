@@ -9,6 +9,8 @@ from yarnsim.model.limits import MAX_PLANNED_PAIRS
 from yarnsim.model.scenario import StepError
 from yarnsim.model.steps import AddNode, ResizeNode, Step, Submit
 
+_MOST_NOTES = 20  # each costs a search for the nearest name
+
 
 def check_hosts(steps: Sequence[Step], locate: Callable[[int], Location | None]) -> list[Note]:
     """Raises StepError for a task that no node can run. The notes are about names that no node answers to."""
@@ -25,7 +27,7 @@ def check_hosts(steps: Sequence[Step], locate: Callable[[int], Location | None])
             if is_checked and (lack := hosts.lack(stage)):
                 raise StepError(f"no node can run {stage.name or f'stage {number}'!r} of {step.app}: {lack}", position)
             for name in (*stage.duration_on, *stage.runs_on):
-                if name not in hosts.sizes and name not in notes:
+                if name not in hosts.sizes and name not in notes and len(notes) < _MOST_NOTES:
                     notes[name] = Note(hosts.unknown(name), locate(position))
     return list(notes.values())
 
