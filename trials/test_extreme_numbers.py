@@ -13,7 +13,7 @@ import pytest
 from msgspec.structs import replace
 
 from support import extremes
-from support.capped import run_capped
+from support.capped import run_each
 from yarnsim.analysis.summary import Summary
 from yarnsim.model.limits import MAX_TIME
 from yarnsim.simulation.build import is_compiled
@@ -21,10 +21,10 @@ from yarnsim.simulation.build import is_compiled
 PROJECT = Path(__file__).parents[1]
 INTERPRET = """
 import pickle, sys
-from support.capped import run_capped
+from support.capped import run_each
 from yarnsim.simulation.build import is_compiled
 assert not is_compiled()
-pickle.dump([run_capped(case, 60) for case in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
+pickle.dump(run_each(pickle.load(sys.stdin.buffer), 60), sys.stdout.buffer)
 """
 FAMILIES = {
     "past the edges": extremes.past_the_edges,
@@ -63,7 +63,7 @@ def fault(case, outcome):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_number_is_refused_or_gives_the_same_sound_run_on_both_builds(family):
     cases = [replace(case, arguments=(*case.arguments, "--format", "json")) for case in FAMILIES[family]()]
-    results = [(case, run_capped(case)) for case in cases]
+    results = list(zip(cases, run_each(cases), strict=True))
     faults = {case.label: found for case, outcome in results if (found := fault(case, outcome))}
     played = [(case, outcome) for case, outcome in results if outcome.status in (0, 1)]
     for (case, outcome), other in zip(played, interpreted([case for case, _ in played]), strict=True):
@@ -74,7 +74,8 @@ def test_a_number_is_refused_or_gives_the_same_sound_run_on_both_builds(family):
 
 
 def test_no_number_in_another_commands_options_crashes_or_hangs_it():
-    results = [(case, run_capped(case, 10)) for case in extremes.in_other_commands()]
+    cases = list(extremes.in_other_commands())
+    results = list(zip(cases, run_each(cases, 10), strict=True))
     print(f"{len(results):,} commands, of which {sum(outcome.status == 2 for _, outcome in results):,} were refused")
     faults = [
         f"{case.label}: status {outcome.status}: {outcome.errors[-300:]}"

@@ -1,7 +1,7 @@
 """The columns of a table of jobs: what they may be called, and how their cells may be written."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import ceil
 from typing import Final
 
@@ -37,7 +37,7 @@ _SIZES: Final = ("memory", "am_memory")
 _TIMES: Final = ("submit", "start", "finish", "duration")
 _BLANKS: Final = frozenset(("", "-", "n/a", "na", "#n/a", "null", "none", "nan"))
 _LEAST_BARE_MEGABYTES: Final = 128
-_REMEMBERED_CELLS: Final = 2**14  # sizes, counts and durations recur
+_REMEMBERED_CELLS: Final = 2**14  # of each column, as sizes, counts and durations recur
 _EPOCH_MILLISECONDS: Final = 10**11  # as seconds, that is the year 5138
 
 
@@ -85,7 +85,7 @@ class Row:
         self._table = table
         self._columns = columns
         self._given_order = date_order
-        self._read = lru_cache(_REMEMBERED_CELLS)(self._read_anew)
+        self._known: dict[str, dict[str, int | None]] = {key: {} for key in columns}
 
     def text(self, key: str) -> str | None:
         column = self._columns.get(key)
@@ -97,9 +97,17 @@ class Row:
     def value(self, key: str) -> int | None:
         """Times in milliseconds, and memory in MB."""
         cell = self.text(key) if key in self._columns else None
-        return None if cell is None else self._read(key, cell)
+        if cell is None:
+            return None
+        known = self._known[key]
+        if cell in known:
+            return known[cell]
+        value = self._read(key, cell)
+        if len(known) < _REMEMBERED_CELLS:
+            known[cell] = value
+        return value
 
-    def _read_anew(self, key: str, cell: str) -> int | None:
+    def _read(self, key: str, cell: str) -> int | None:
         if cell.lower() in _BLANKS:
             return None
         column = self._columns[key]

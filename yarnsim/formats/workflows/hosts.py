@@ -14,7 +14,8 @@ _MOST_NOTES = 20  # each costs a search for the nearest name
 
 def check_hosts(steps: Sequence[Step], locate: Callable[[int], Location | None]) -> list[Note]:
     """Raises StepError for a task that no node can run. The notes are about names that no node answers to."""
-    hosts, notes = _Hosts(steps), {}
+    hosts = _Hosts(steps)
+    notes: dict[str, Note] = {}
     for position, step in enumerate(steps):
         if not isinstance(step, Submit) or not step.stages:
             continue
