@@ -1,6 +1,7 @@
 """The ResourceManager's answers to /ws/v1/cluster/apps: one, or several appended as they were taken."""
 
 import re
+from sys import intern
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from yarnsim.formats.traces.json_stream import is_json, objects, typed
 from yarnsim.formats.traces.usage import AppUsage, Rebuilder, UsageMapping
 
 
-class App(Struct, rename="camel"):
+class App(Struct, rename="camel", gc=False):
     id: str
     started_time: int  # when it was submitted
     user: str = ""
@@ -23,6 +24,9 @@ class App(Struct, rename="camel"):
     memory_seconds: int | None = None
     vcore_seconds: int = 0
     unmanaged_application: bool = False
+
+    def __post_init__(self) -> None:
+        self.user, self.queue, self.application_type = map(intern, (self.user, self.queue, self.application_type))
 
     @property
     def last_seen(self) -> int:
