@@ -27,7 +27,8 @@ from yarnsim.store.store import Store
 
 DATABASE = "bench.db"
 VIEWERS = 20
-SECONDS = 20
+SECONDS = 30
+TABS = {"1": "Overview", "2": "Apps", "3": "Nodes"}
 POLL_SECONDS = 0.4  # as in the page
 CHROMIUM = "chromium --headless --no-sandbox --disable-gpu --disable-background-networking --disable-component-update"
 # How late a 10 ms timer fires is how long a click would have waited.
@@ -122,9 +123,13 @@ def viewers(shape: Path, folder: Path) -> None:
         page.request.patch(f"{url}/api/runs/1", data={"speed": 10})
         page.evaluate(WATCH_DELAYS)
         with ThreadPoolExecutor(VIEWERS) as pool:
-            times = [1000 * each for own in pool.map(watch, [url] * VIEWERS, range(VIEWERS)) for each in own]
+            watching = pool.map(watch, [url] * VIEWERS, range(VIEWERS))
+            for key, tab in TABS.items():
+                page.keyboard.press(key)
+                page.wait_for_timeout(1000 * SECONDS / len(TABS))
+                print(f"the wait of a click, on the {tab} tab: {spread(page.evaluate('delays.splice(0)'))}")
+            times = [1000 * each for own in watching for each in own]
         print(f"an update, for each of {VIEWERS} viewers at 10×: {spread(times)}")
-        print(f"the wait of a click, in a page beside them: {spread(page.evaluate('delays'))}")
 
 
 def opening(shape: Path, folder: Path) -> None:

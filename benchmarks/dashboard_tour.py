@@ -156,4 +156,4 @@ class Tour:
 
     def _open(self, path: str, selector: str) -> None:
         report(seconds_until(self._page, self._url + path.format(**self._ids), selector), f"the page {path}")
-        self._page.goto("about:blank")
+        self._page.goto(f"{self._url}/api/runs/1")  # so that it stops polling

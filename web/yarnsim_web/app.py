@@ -40,6 +40,8 @@ def create_app(workspace: Workspace, token: str | None = None) -> Flask:
     app.register_blueprint(resource_manager.blueprint)
     for area in AREAS:
         app.register_blueprint(area.blueprint)
+    for name in ("base.html", "parts.html", "run.html"):  # once, and not in each worker while its first visitor waits
+        app.jinja_env.get_template(name)
     return app
 
 

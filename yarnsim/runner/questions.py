@@ -17,8 +17,9 @@ from yarnsim.analysis.why.app import explain_app
 from yarnsim.analysis.why.cluster import ClusterAnswer, explain_cluster
 from yarnsim.analysis.why.heartbeat import HeartbeatAnswer, explain_heartbeat
 from yarnsim.model.queues import Config
+from yarnsim.model.scenario import Scenario
 from yarnsim.model.steps import Reload
-from yarnsim.runner.history import History
+from yarnsim.runner.history import ENGINE, History
 from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
 from yarnsim.store.store import Store
@@ -48,9 +49,7 @@ class ScriptUpTo(Struct, frozen=True, tag=True):
     moment: Moment
 
     def perform(self, store: Store) -> bytes:
-        run_id = self.moment.run_id
-        is_as_planned = _is_the_end(store, self.moment) and not self.moment.injections
-        scenario = store.runs.scenario(run_id) if is_as_planned else _replayed(store, self.moment).so_far()
+        scenario = _so_far(store, self.moment)
         steps = (replace(s, queues=_lenient(s.queues)) if type(s) is Reload and s.queues else s for s in scenario.steps)
         lines = b"".join(b"  - %s\n" % json.encode(step) for step in steps)
         return b"seed: %d\nqueues: %s\nsteps:\n%s" % (scenario.seed, json.encode(_lenient(scenario.config)), lines)
@@ -97,7 +96,7 @@ class ExplainCluster(Struct, frozen=True, tag=True):
     until: Moment
 
     def perform(self, store: Store) -> ClusterAnswer:
-        return explain_cluster(_replayed(store, self.until).so_far())
+        return explain_cluster(_so_far(store, self.until))
 
 
 class ExplainNextHeartbeat(Struct, frozen=True, tag=True):
@@ -114,6 +113,13 @@ Question = SnapshotAt | ScriptUpTo | AppsTable | ExplainApp | ExplainCluster | E
 def _lenient(config: Config) -> Config:
     """What came from Hadoop's XML may hold queues that our own format would refuse."""
     return replace(config, strict=False)
+
+
+def _so_far(store: Store, until: Moment) -> Scenario:
+    """A run that this version played to its end, untouched, needs no replay to tell what happened."""
+    if _is_the_end(store, until) and not until.injections and store.runs.get(until.run_id).engine == ENGINE:
+        return store.runs.scenario(until.run_id)
+    return _replayed(store, until).so_far()
 
 
 def _replayed(store: Store, until: Moment) -> Player:

@@ -3,6 +3,7 @@ import CodeMirror from "../../vendor/codemirror/codemirror.js";
 
 // Tab indents, but after Escape it leaves the editor.
 const LEAVING = { Tab: false, "Shift-Tab": false };
+const MOST_REMARKS = 200;
 
 export class Editor {
   #remarks = [];
@@ -52,7 +53,7 @@ export class Editor {
   showRemarks(remarks) {
     this.code.operation(() => {
       for (const widget of this.#remarks) widget.clear();
-      this.#remarks = remarks.filter(({ line }) => line).map(({ severity, message, line }) => {
+      this.#remarks = remarks.filter(({ line }) => line).slice(0, MOST_REMARKS).map(({ severity, message, line }) => {
         const note = Object.assign(document.createElement("div"), { className: `remark ${severity}`, textContent: message });
         return this.code.addLineWidget(Math.min(line, this.code.lineCount()) - 1, note, { noHScroll: true });
       });

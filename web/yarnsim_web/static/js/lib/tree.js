@@ -1,10 +1,9 @@
 // The queue tree, with a gauge and figures for each resource.
 import { Component, html } from "./dom.js";
-import { NOTHING, amount, count, plural, rounded, shortName } from "./format.js";
-import { Chip, Empty, Icon, width } from "./widgets.js";
+import { NOTHING, amount, count, rounded, shortName } from "./format.js";
+import { Abridged, Chip, Empty, Icon, width } from "./widgets.js";
 
 const UNFOLDED_ROWS = 40; // a larger tree starts with its deeper levels folded
-const ROWS_AT_A_TIME = 200;
 const FIGURES = [["used", "Used"], ["demand", "Demand"], ["fair_share", "Fair share"], ["steady_share", "Steady"], ["min", "Min"], ["max", "Max"]];
 
 export const parentOf = (name) => name.slice(0, Math.max(name.lastIndexOf("."), 0));
@@ -64,9 +63,9 @@ function figure(queue, field, kind) {
 }
 
 export class QueueTree extends Component {
-  state = { search: "", folds: new Map(), depth: null, most: ROWS_AT_A_TIME };
+  state = { search: "", folds: new Map(), depth: null };
 
-  render({ queues, capacity, colours, chosen, onChoose, brief }, { search, folds, depth, most }) {
+  render({ queues, capacity, colours, chosen, onChoose, brief }, { search, folds, depth }) {
     const wanted = search.trim().toLowerCase();
     const matches = (queue) => queue.name.toLowerCase().includes(wanted) || (wanted === "starved" && queue.starved);
     const found = wanted && tally(queues.filter(matches));
@@ -108,6 +107,20 @@ export class QueueTree extends Component {
           </div>`)}
       </div>`;
 
+    const table = (shown) => html`
+      <div class="scroll">
+        <div role="table" aria-label="Queues" class="tree ${brief ? "brief" : ""}">
+          <div role="row" class="head">
+            <div role="columnheader" class="name"><span class="fold"></span>Queue</div>
+            <div role="columnheader" class="number on-wide">Apps</div>
+            <div role="columnheader" class="number"><span class="unseen">Resource</span></div>
+            <div role="columnheader">${queues.length > UNFOLDED_ROWS ? "Among siblings" : "Of the cluster"}</div>
+            ${figures.map(([, heading]) => html`<div role="columnheader" class="number">${heading}</div>`)}
+          </div>
+          ${shown.map(row)}
+        </div>
+      </div>`;
+
     return html`
       <section class="card flush">
         <header>
@@ -124,21 +137,8 @@ export class QueueTree extends Component {
             <input type="search" placeholder="Find a queue" title="A part of its name, or “starved”" aria-label="Find a queue"
               value=${search} onInput=${(event) => this.setState({ search: event.target.value })} />`}
         </header>
-        <div class="scroll">
-          <div role="table" aria-label="Queues" class="tree ${brief ? "brief" : ""}">
-            <div role="row" class="head">
-              <div role="columnheader" class="name"><span class="fold"></span>Queue</div>
-              <div role="columnheader" class="number on-wide">Apps</div>
-              <div role="columnheader" class="number"><span class="unseen">Resource</span></div>
-              <div role="columnheader">${queues.length > UNFOLDED_ROWS ? "Among siblings" : "Of the cluster"}</div>
-              ${figures.map(([, heading]) => html`<div role="columnheader" class="number">${heading}</div>`)}
-            </div>
-            ${rows.slice(0, most).map(row)}
-          </div>
-        </div>
+        <${Abridged} rows=${rows} show=${table} />
         ${!rows.length && html`<${Empty}>No queue has “${search}” in its name.<//>`}
-        ${rows.length > most && html`
-          <footer><button onClick=${() => this.setState({ most: most + ROWS_AT_A_TIME })}>Show more: ${plural(rows.length - most, "queue")} left</button></footer>`}
       </section>`;
   }
 }

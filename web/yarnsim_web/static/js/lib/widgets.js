@@ -1,7 +1,8 @@
 // Small pieces that several pages use.
-import { html } from "./dom.js";
-import { ratio } from "./format.js";
+import { Component, html } from "./dom.js";
+import { count, ratio } from "./format.js";
 
+const ROWS_AT_A_TIME = 200;
 const ICONS = new URL("../../icons.svg", import.meta.url).pathname;
 
 export const Icon = ({ name }) => html`<svg class="icon" aria-hidden="true"><use href="${ICONS}#${name}" /></svg>`;
@@ -32,16 +33,29 @@ export const Segments = ({ label, choices, value, onChange, kind = "segments" })
 export const Facts = ({ facts }) =>
   html`<dl class="facts">${facts.filter(Boolean).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>`;
 
+/** Gives `show` the first rows of a list that can be very long, and more on request. */
+export class Abridged extends Component {
+  state = { most: ROWS_AT_A_TIME };
+
+  render({ rows, show }, { most }) {
+    return html`
+      ${show(rows.slice(0, most))}
+      ${rows.length > most && html`
+        <footer><button onClick=${() => this.setState({ most: most * 2 })}>Show more (${count(rows.length - most)} left)</button></footer>`}`;
+  }
+}
+
 /** A column is [heading, row => content, class]. */
 export const Table = ({ columns, rows, rowKey, rowClass, ...rest }) => html`
-  <div class="scroll">
-    <table ...${rest}>
-      <thead><tr>${columns.map(([heading, , kind]) => html`<th scope="col" class=${kind}>${heading}</th>`)}</tr></thead>
-      <tbody>
-        ${rows.map((row) => html`
-          <tr key=${rowKey?.(row)} class=${rowClass?.(row)}>
-            ${columns.map(([, content, kind]) => html`<td class=${kind}>${content(row)}</td>`)}
-          </tr>`)}
-      </tbody>
-    </table>
-  </div>`;
+  <${Abridged} rows=${rows} show=${(shown) => html`
+    <div class="scroll">
+      <table ...${rest}>
+        <thead><tr>${columns.map(([heading, , kind]) => html`<th scope="col" class=${kind}>${heading}</th>`)}</tr></thead>
+        <tbody>
+          ${shown.map((row) => html`
+            <tr key=${rowKey?.(row)} class=${rowClass?.(row)}>
+              ${columns.map(([, content, kind]) => html`<td class=${kind}>${content(row)}</td>`)}
+            </tr>`)}
+        </tbody>
+      </table>
+    </div>`} />`;

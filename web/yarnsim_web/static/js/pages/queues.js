@@ -2,7 +2,7 @@ import { action, poll, post } from "../lib/api.js";
 import { openDialog } from "../lib/dialogs.js";
 import { draw, html, saveAs, toast } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
-import { Icon, Segments } from "../lib/widgets.js";
+import { Abridged, Icon, Segments } from "../lib/widgets.js";
 import { Forms } from "../queues/forms.js";
 import { Diff, History } from "../queues/history.js";
 import * as session from "../queues/session.js";
@@ -44,11 +44,11 @@ function Verdict() {
 
 const Remarks = () => data.review?.remarks.length > 0 && html`
   <footer id="remarks" class="remarks">
-    ${data.review.remarks.map(({ severity, message, line }) => html`
+    <${Abridged} rows=${data.review.remarks} show=${(shown) => shown.map(({ severity, message, line }) => html`
       <p>
         <span class="tag ${severity}">${severity}</span> ${line && html`<button class="plain muted" onClick=${() => editor.goTo(line)}>line ${line}:</button> `}
         ${message}
-      </p>`)}
+      </p>`)} />
   </footer>`;
 
 const Conflict = () => html`

@@ -4,7 +4,7 @@ import { openDialog } from "../lib/dialogs.js";
 import { Component, html, page } from "../lib/dom.js";
 import { amount, percent, ratio, resources, shortName } from "../lib/format.js";
 import { depthOf, inTreeOrder, parentOf } from "../lib/tree.js";
-import { Chip, Empty, Icon, Meter } from "../lib/widgets.js";
+import { Abridged, Chip, Empty, Icon, Meter } from "../lib/widgets.js";
 import { data, edit, editor, look } from "./session.js";
 
 // [key, label, an example or the choices]
@@ -91,6 +91,7 @@ export class Forms extends Component {
     if (!lastValid) return html`<div class="card"><${Empty}>${review ? "The tree appears once the text is valid." : "Loading…"}<//></div>`;
     const queues = lastValid.queues.map(({ state, ...rest }) => ({ ...state, ...rest }));
     const chosen = queues.find(({ name }) => name === wanted) ?? queues[0];
+    const found = inTreeOrder(queues).filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
     const before = new Map(data.unedited?.queues.map(({ state }) => [state.name, percent(partOf(state, data.unedited))]));
     const entry = (queue) => {
       const [part, was] = [partOf(queue, lastValid), before.get(queue.name)];
@@ -113,7 +114,7 @@ export class Forms extends Component {
           ${queues.length > 12 && html`
             <input type="search" placeholder="Find a queue" aria-label="Find a queue" onInput=${({ target }) => this.setState({ search: target.value })} />`}
         </header>
-        <div class="outline ${review.is_valid ? "" : "stale"}">${inTreeOrder(queues).filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase())).map(entry)}</div>
+        <${Abridged} rows=${found} show=${(shown) => html`<div class="outline ${review.is_valid ? "" : "stale"}">${shown.map(entry)}</div>`} />
       </section>
       ${!lastValid.is_xml && html`<${Form} queue=${chosen} />`}`;
   }
