@@ -13,8 +13,8 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from msgspec import json
 
-from support.databases import BACKENDS, empty_database
-from support.serving import QUEUES, SHORT, Server, eventually
+from support.databases import BACKENDS
+from support.serving import QUEUES, SHORT, eventually, server_on
 from yarnsim.model.steps import AnyStep
 from yarnsim_web.api.areas import AREAS
 
@@ -48,10 +48,7 @@ TAKING_INPUT = [
 
 @pytest.fixture(scope="module", params=BACKENDS)
 def _shared_server(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("fuzzing")
-    (folder / "queues.yaml").write_text(QUEUES)
-    with empty_database(request.param, folder) as database, Server(folder, "--db", database) as server:
-        server.post("/runs/1/heartbeat")
+    with server_on(request.param, tmp_path_factory.mktemp("fuzzing")) as server:
         yield server
 
 

@@ -6,9 +6,12 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import requests
+
+from support.databases import empty_database
 
 REPOSITORY = Path(__file__).parents[2]
 YARNSIM = [sys.executable, "-c", "from yarnsim.cli.main import main; main()"]
@@ -144,3 +147,12 @@ class Server:
     def press_ctrl_c(self):
         os.killpg(self.process.pid, signal.SIGINT)
         return self.process.wait(PATIENCE)
+
+
+@contextmanager
+def server_on(backend, folder):
+    """With an empty database, QUEUES as its queue file, and the demo paused."""
+    (folder / "queues.yaml").write_text(QUEUES)
+    with empty_database(backend, folder) as database, Server(folder, "--db", database) as server:
+        server.post("/runs/1/heartbeat")
+        yield server

@@ -14,6 +14,7 @@ from yarnsim.runner.questions import Moment, SnapshotAt
 from yarnsim.runner.queue_source import QueueSource
 from yarnsim.runner.tasks import ask
 from yarnsim.store.database import Conflict, NotFound
+from yarnsim.store.queries import found
 from yarnsim.store.queue_file import QueueFile
 from yarnsim.store.runs import RunInfo
 from yarnsim.store.store import Store
@@ -43,7 +44,7 @@ class Workspace:
         self.site = site
         self.companions = companions or {}
         self._home_run = home_run
-        self._latest = lru_cache(_KEPT_SNAPSHOTS)(self._read_latest)
+        self._latest: dict[int, tuple[int, Scene]] = {}  # by run, with its revision; the last that was used is last
         self._past = lru_cache(_KEPT_SNAPSHOTS)(self._replay_past)
         self._reading = threading.Lock()  # many viewers want each new snapshot at once, and one read serves them all
 
@@ -69,17 +70,17 @@ class Workspace:
         if t is not None and t < run.now:
             return self._past(self.moment(run_id, t))
         with self._reading, collector_paused():
-            return self._latest(run_id, run.revision)
+            kept = self._latest.pop(run_id, None)
+            if kept is None or kept[0] < run.revision:
+                kept = run.revision, _scene(found(self.store.results.snapshot(run_id), f"run {run_id}"))
+            self._latest[run_id] = kept
+            if len(self._latest) > _KEPT_SNAPSHOTS:
+                del self._latest[next(iter(self._latest))]
+            return kept[1]
 
     def moment(self, run_id: int, t: int | None = None) -> Moment:
         now = self.store.runs.get(run_id).now
         return Moment.of(self.store, run_id, now if t is None else min(t, now))
-
-    def _read_latest(self, run_id: int, _revision: int) -> Scene:
-        snapshot = self.store.results.snapshot(run_id)
-        if snapshot is None:
-            raise NotFound(f"run {run_id} was deleted")
-        return _scene(snapshot)
 
     def _replay_past(self, moment: Moment) -> Scene:
         return _scene(ask(self.store, SnapshotAt(moment)))

@@ -1,8 +1,9 @@
 """Looking at a run: its queues, nodes and apps at any moment, and its charts."""
 
-from typing import Annotated, Final, Literal
+from functools import lru_cache, wraps
+from typing import Annotated, Final, Literal, cast
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct, json
 
 from yarnsim.analysis.figures.over_time import shares_figure, utilization_figure
 from yarnsim.analysis.figures.style import Figure
@@ -17,12 +18,13 @@ from yarnsim.model.values import MEMORY
 from yarnsim.runner.questions import AppsTable, ScriptUpTo
 from yarnsim.runner.tasks import ask
 from yarnsim.store.database import Conflict, NotFound
-from yarnsim_web.api.endpoints import Area, Download, Request, Time
+from yarnsim_web.api.endpoints import Area, Download, Request, Time, View
 from yarnsim_web.workspace import workspace
 
 api: Final = Area("Looking at a run")
 
 _LIVE: Final = ("waiting", "accepted", "running")
+_KEPT_ANSWERS: Final = 16
 
 
 class At(Request, frozen=True, kw_only=True):
@@ -88,7 +90,23 @@ class Charts(Struct, kw_only=True):
     marks: list[Mark]
 
 
+def _shared(view: View) -> View:
+    """The viewers of a live run all ask the same, so an answer is made and encoded once for each state of the run."""
+
+    @lru_cache(_KEPT_ANSWERS)
+    def encoded(run_id: int, query: Request, *_state: object) -> Raw:
+        return Raw(json.encode(view(run_id, query)))
+
+    @wraps(view)
+    def answer(run_id: int, query: Request) -> Raw:
+        run = workspace().store.runs.get(run_id)
+        return encoded(run_id, query, run.created, run.revision, run.now)
+
+    return cast(View, answer)
+
+
 @api.route("GET", "/runs/<int:run_id>/queues")
+@_shared
 def get_queues(run_id: int, query: At) -> QueuesView:
     """Every queue's use, demand, shares and limits, and the cluster's totals."""
     scene = workspace().scene(run_id, query.t)
@@ -148,6 +166,7 @@ def get_apps(run_id: int, query: AppsQuery) -> AppsView:
 
 
 @api.route("GET", "/runs/<int:run_id>/charts")
+@_shared
 def get_charts(run_id: int, query: ChartsQuery) -> Charts:
     """Shares and utilization over time, as Plotly figures of at most `points` samples."""
     scene = workspace().scene(run_id)
