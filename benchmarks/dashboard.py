@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import re
 import subprocess
 import tempfile
@@ -30,7 +31,11 @@ VIEWERS = 20
 SECONDS = 30
 TABS = {"1": "Overview", "2": "Apps", "3": "Nodes"}
 POLL_SECONDS = 0.4  # as in the page
-CHROMIUM = "chromium --headless --no-sandbox --disable-gpu --disable-background-networking --disable-component-update"
+CHROMIUM = [
+    *("chromium", "--headless", "--disable-gpu", "--no-first-run", "--remote-debugging-port=0"),
+    *("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
+]
 # How late a 10 ms timer fires is how long a click would have waited.
 WATCH_DELAYS = """() => {
   window.delays = [];
@@ -53,7 +58,7 @@ def serving(folder: Path, *options: object) -> Iterator[str]:
 def chromium(folder: Path) -> Iterator[Page]:
     """With an ordinary profile. Playwright's own is a private window, which keeps no compiled scripts."""
     profile = Path(tempfile.mkdtemp(dir=folder))
-    command = [*CHROMIUM.split(), "--remote-debugging-port=0", f"--user-data-dir={profile}", "about:blank"]
+    command = [*CHROMIUM, f"--user-data-dir={profile}", "about:blank"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as browser, sync_playwright() as playwright:
         try:
             address = next(found[0] for line in browser.stderr if (found := re.search(r"ws://\S+", line)))
@@ -134,7 +139,7 @@ def viewers(shape: Path, folder: Path) -> None:
 
 def opening(shape: Path, folder: Path) -> None:
     command = [YARNSIM, "run", *files_of(shape), "--save"]
-    subprocess.run(["env", f"YARNSIM_DB={DATABASE}", *command], cwd=folder, check=True, capture_output=True)
+    subprocess.run(command, cwd=folder, env=os.environ | {"YARNSIM_DB": DATABASE}, check=True, capture_output=True)
     visits = []
     for _ in range(REPEATS):
         with serving(folder) as url, chromium(folder) as page:

@@ -1,17 +1,19 @@
-"""Times every endpoint and every page once, on one shape. Nothing is asked twice, so no answer comes from a cache."""
+"""Times every endpoint and every page once, on one shape. A page opens after its endpoints have been asked."""
 
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import requests
 from playwright.sync_api import Page
 
-DRAWN = """(selector) => new Promise((resolve) => {
-  const look = () => (document.querySelector(selector) ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look));
-  look();
-})"""  # noqa: E501
+DRAWN = """async (selector) => {
+  while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+  await new Promise((resume) => setTimeout(resume));
+  return performance.now();
+}"""
 
 
 def seconds_until(page: Page, url: str, selector: str) -> float:
@@ -148,7 +150,7 @@ class Tour:
         report(time.perf_counter() - start, f"{method} {path} ({outcome})")
         return response
 
-    def _await(self, path: str, is_done: Any, what: str) -> None:
+    def _await(self, path: str, is_done: Callable[[Any], object], what: str) -> None:
         start = time.perf_counter()
         while not is_done(self._session.get(f"{self._url}/api{path.format(**self._ids)}").json()):
             time.sleep(0.05)

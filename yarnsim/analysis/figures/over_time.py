@@ -44,7 +44,8 @@ def shares_figure(
             percents = table.percents([queue], each, resource)
             traces.append(table.line(each.replace("_", " "), colours.get(queue, NEUTRAL), percents))
             traces[-1]["line"]["dash"] = _DASHES[each]
-    return _over_time(traces, samples, marks, rangemode="tozero")
+    # A leaf's demand can be many times the cluster, and would flatten the other two lines.
+    return _over_time(traces, samples, marks, rangemode="tozero", autorangeoptions={} if bands else {"clipmax": 104})
 
 
 def utilization_figure(samples: Sequence[Sample], marks: Sequence[Mark] = ()) -> Figure:
