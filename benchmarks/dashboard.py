@@ -14,7 +14,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
 
-from dashboard_tour import Tour, seconds_until
+from dashboard_tour import DRAWN, Tour, seconds_until
 from measuring import REPEATS, YARNSIM, files_of
 from msgspec import json
 from playwright.sync_api import Page, sync_playwright
@@ -30,6 +30,7 @@ DATABASE = "bench.db"
 VIEWERS = 20
 SECONDS = 30
 TABS = {"1": "Overview", "2": "Apps", "3": "Nodes"}
+VISITS = ("as the first page of a new browser", "the first visit, from another page", "a later visit")
 POLL_SECONDS = 0.4  # as in the page
 CHROMIUM = [
     *("chromium", "--headless", "--disable-gpu", "--no-first-run", "--remote-debugging-port=0"),
@@ -137,15 +138,25 @@ def viewers(shape: Path, folder: Path) -> None:
         print(f"an update, for each of {VIEWERS} viewers at 10×: {spread(times)}")
 
 
+def visit(page: Page, url: str) -> tuple[float, float]:
+    return seconds_until(page, f"{url}/runs/1", "[data-queue]"), page.evaluate(DRAWN, "#utilization .trace") / 1000
+
+
 def opening(shape: Path, folder: Path) -> None:
     command = [YARNSIM, "run", *files_of(shape), "--save"]
     subprocess.run(command, cwd=folder, env=os.environ | {"YARNSIM_DB": DATABASE}, check=True, capture_output=True)
     visits = []
     for _ in range(REPEATS):
         with serving(folder) as url, chromium(folder) as page:
-            visits.append([seconds_until(page, f"{url}/runs/1", "#utilization .trace") for _ in range(2)])
-    for name, times in zip(("the first visit", "the next"), zip(*visits, strict=True), strict=True):
-        print(f"{name}, until tree and charts are drawn: median {median(times):.2f} s, at worst {max(times):.2f} s")
+            first_of_all = visit(page, url)
+        with serving(folder) as url, chromium(folder) as page:
+            page.goto(f"{url}/api")
+            visits.append([first_of_all, visit(page, url), visit(page, url)])
+    for name, times in zip(VISITS, zip(*visits, strict=True), strict=True):
+        trees, charts = zip(*times, strict=True)
+        print(
+            f"{name}: the tree {median(trees):.2f} s, the charts {median(charts):.2f} s, at worst {max(charts):.2f} s"
+        )
 
 
 def tour(shape: Path, folder: Path) -> None:
@@ -156,7 +167,7 @@ def tour(shape: Path, folder: Path) -> None:
 MEASURES = {
     recording: ["production"],
     viewers: ["production"],
-    opening: ["small", "facebook-2009"],
+    opening: ["small"],
     tour: ["long-tasks", "production", "huge"],
 }
 
