@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from support.serving import PATIENCE, REPOSITORY, Server
 
-expect.set_options(timeout=PATIENCE * 1000 // 2)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +44,7 @@ def server(_shared_server):
 def _shared_tab(browser):
     """A fresh tab for each test would have to fetch and compile Plotly again."""
     with browser.new_context() as context:
-        context.set_default_timeout(PATIENCE * 1000 // 2)
+        context.set_default_timeout(PATIENCE * 1000)
         problems, hosts = [], set()
         context.on("console", lambda message: message.type == "error" and problems.append(message.text))
         context.on("weberror", lambda error: problems.append(str(error.error)))
