@@ -61,10 +61,15 @@ def test_a_damaged_option_is_refused_or_sound():
         ("synth", '"class_weight": 1', '"class_weight": Infinity', "class_weight: a weight is too large"),
         ("rm-log", "finishTime=16", "finishTime=166", "100 years"),
         ("rm-apps", '"vcoreSeconds": 700', '"vcoreSeconds": -700', "the vcore-seconds are negative"),
+        ("elektron", '"A": 50', '"": 50', "class_to_watts"),
     ],
 )
 def test_an_impossible_value_in_a_trace_is_named(form, old, new, cause):
     assert cause in refusal(load, samples.TRACES[form].replace(old, new))
+
+
+def test_an_application_summary_may_follow_other_text_without_a_space():
+    assert load(samples.TRACES["rm-log"].replace("INFO ", "INFO")).scenario == load(samples.TRACES["rm-log"]).scenario
 
 
 def test_half_of_an_escaped_character_becomes_a_question_mark():

@@ -26,7 +26,7 @@ def read(source: Input) -> Trace:
         rebuilder = Rebuilder(jobs, mapping)
         for line in jobs.following(enumerate(lines, start=1)):
             if start := _START.search(line):
-                _add(jobs, dict(_PAIR.findall(line.rstrip(), start.start())), rebuilder)
+                _add(jobs, dict(_PAIR.findall(line[start.start() :].rstrip())), rebuilder)
             elif line.strip():
                 jobs.tally("skipped a line that is no ApplicationSummary")
     return jobs.trace(*rebuilder.describe())

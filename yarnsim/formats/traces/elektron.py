@@ -13,7 +13,7 @@ from yarnsim.formats.traces.json_stream import is_json, objects, typed
 from yarnsim.model.draws import Drawn, draw
 from yarnsim.model.jobs import Stage
 from yarnsim.model.limits import MAX_AMOUNT
-from yarnsim.model.values import Milliseconds, Record, Resources
+from yarnsim.model.values import Milliseconds, Name, Record, Resources
 from yarnsim.model.workload import Job
 
 _Amount = Annotated[float, Meta(ge=0)]
@@ -31,7 +31,7 @@ class _Task(Struct):
     inst: Annotated[int, Meta(ge=0)]
     name: str = ""
     watts: _Amount = 0
-    class_to_watts: dict[str, _Amount] = {}
+    class_to_watts: dict[Name, _Amount] = {}
 
 
 def recognises(head: bytes) -> bool:
