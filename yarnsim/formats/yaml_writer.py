@@ -1,6 +1,6 @@
 """Any part of the model as YAML: only what differs from the defaults, in the units that people write."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Final, get_args
 
 import msgspec
@@ -12,22 +12,11 @@ from yarnsim.formats.units import FORMATTERS, format_quota, format_resources
 from yarnsim.model.values import Quota
 
 _PLACES: Final = {"name": -1, "stages": 1, "jobs": 1}  # a name comes first, and long lists last
-_tag: Final[Any] = lru_cache(4096)(yaml.resolver.Resolver().resolve)
-
-
-class _QuickDumper(yaml.CSafeDumper):
-    """PyYAML tries patterns on each scalar to see whether it needs quotes, and a long workload repeats most."""
-
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        return _tag(kind, value, implicit) if kind is yaml.ScalarNode else _tag(kind, None, None)
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
 
 
 def write_yaml(value: object, *, is_dense: bool = False) -> str:
     """`is_dense`: what holds only plain values goes on one line."""
-    dumper = _QuickDumper if is_dense else yaml.SafeDumper
+    dumper = yaml.CSafeDumper if is_dense else yaml.SafeDumper
     style = None if is_dense else False
     return yaml.dump(
         _plain(value, None), None, dumper, default_flow_style=style, sort_keys=False, allow_unicode=True, width=120
