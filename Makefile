@@ -23,7 +23,7 @@ run: install ## Open the dashboard
 test: install ## Run the tests on the compiled build
 	$(BIN)/pytest -n auto $(ARGS)
 
-conformance: install ## Compare with Hadoop itself on fresh random cases (SEED=, COUNT=); needs a JDK and Maven
+conformance: install ## Compare with Hadoop itself on fresh random cases (SEED=, COUNT=); needs JDK 25 and Maven
 	$(BIN)/python oracle/conformance.py $(if $(SEED),--seed $(SEED)) $(if $(COUNT),--count $(COUNT))
 	$(BIN)/python oracle/quirks.py tests/scheduler/quirks/*.yaml
 	$(BIN)/python oracle/odd_files.py
@@ -32,7 +32,7 @@ conformance: install ## Compare with Hadoop itself on fresh random cases (SEED=,
 trials: install ## Run the long checks: the corpus, a million rows, a real ResourceManager
 	$(BIN)/pytest trials -rsP $(ARGS)
 
-bench: install ## Time yarnsim beside Hadoop (ALL=1, SEED=, SHAPES=, EVENTS=1); needs a JDK and Maven
+bench: install ## Time yarnsim beside Hadoop (ALL=1, SEED=, SHAPES=, EVENTS=1); needs JDK 25 and Maven
 	$(BIN)/python benchmarks/against_hadoop.py $(if $(ALL),--all) $(if $(SEED),--seed $(SEED)) $(if $(EVENTS),--events) $(SHAPES)
 
 scaling: install ## Time how yarnsim grows with its input, and what its options cost (SEED=)
@@ -58,7 +58,7 @@ format: $(VENV)/tools ## Fix what ruff can
 	$(BIN)/ruff format
 
 $(VENV)/builder: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("yarnsim needs Python 3.11 or later: set PYTHON=")'
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 15) and sys.exit("yarnsim needs Python 3.15 or later: set PYTHON=")'
 	$(PYTHON) -m venv $(VENV)
 	$(call PIP_INSTALL,p["build-system"]["requires"]) --no-compile
 	touch $@

@@ -21,7 +21,7 @@ APPS_BY_SCHEDULER = json.loads(Path(__file__).with_name("apps_by_scheduler.json"
 def real_resource_manager(*scheduler):
     """Yields its address. Only trials may use it: it needs Java, and takes 20 s to start."""
     if not (shutil.which("java") and shutil.which("mvn")):
-        pytest.skip("needs a JDK and Maven")
+        pytest.skip("needs JDK 25 and Maven")
     command = [ORACLE / "serve", "0", *scheduler]
     with patch.dict(os.environ, no_proxy="127.0.0.1"), subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
