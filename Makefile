@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-SOURCES := $(shell find yarnsim web examples -name __pycache__ -prune -o -print) setup.py
+SOURCES := $(shell find yarnsim web examples -name __pycache__ -prune -o -print) setup.py mypyc.ini
 # Installs the requirements that a Python expression picks from pyproject.toml, which it knows as `p`.
 PIP_INSTALL = $(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb")); print(*$(1), sep="\n")' \
 	> $@.txt && $(BIN)/pip install --quiet --requirement $@.txt

@@ -31,7 +31,7 @@ def extensions() -> list[Extension]:
 
     sources = sorted(str(path) for package in COMPILED_PACKAGES for path in Path(package).rglob("[!_]*.py"))
     compiled: list[Extension] = mypycify(
-        ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", *sources],
+        ["--config-file=mypyc.ini", *sources],
         group_name="yarnsim.engine",
         opt_level=OPTIMIZATION,
         debug_level="0",

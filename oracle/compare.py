@@ -53,5 +53,5 @@ if __name__ == "__main__":
     cases = [Path(name) for name in sys.argv[1:]]
     if not cases:
         sys.exit(__doc__)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         sys.exit(not report(dict(zip(cases, pool.map(difference, cases), strict=True))))

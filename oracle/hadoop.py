@@ -14,7 +14,7 @@ FEWEST_PER_PROCESS, MOST_PER_PROCESS = 100, 1500
 def ask_hadoop(cases: Sequence[Path]) -> str:
     """Writes expected.jsonl into each case that Hadoop can play, and returns what it says of the others."""
     subprocess.run([RUN], check=True)  # builds the rig, which the processes below must not do at once
-    workers = os.cpu_count() or 1
+    workers = os.process_cpu_count() or 1
     size = max(FEWEST_PER_PROCESS, min(-(-len(cases) // workers), MOST_PER_PROCESS))
     with ThreadPoolExecutor(workers) as pool:
         return "".join(pool.map(_play, (cases[start : start + size] for start in range(0, len(cases), size))))

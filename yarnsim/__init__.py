@@ -8,17 +8,13 @@
 Bad input raises InputError. Each name is imported on first use.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from yarnsim.analysis.summary import Summary, summarize
-    from yarnsim.api.questions import check, plan, why
-    from yarnsim.api.runs import load, replay, run
-    from yarnsim.api.studies import compare, sweep, tune
-    from yarnsim.model.errors import InputError
-    from yarnsim.simulation.observer import Observer
-    from yarnsim.simulation.player import Player
+lazy from yarnsim.analysis.summary import Summary, summarize
+lazy from yarnsim.api.questions import check, plan, why
+lazy from yarnsim.api.runs import load, replay, run
+lazy from yarnsim.api.studies import compare, sweep, tune
+lazy from yarnsim.model.errors import InputError
+lazy from yarnsim.simulation.observer import Observer
+lazy from yarnsim.simulation.player import Player
 
 __all__ = [
     "InputError",
@@ -36,23 +32,3 @@ __all__ = [
     "tune",
     "why",
 ]
-
-_MODULES = {
-    "InputError": "model.errors",
-    "Observer": "simulation.observer",
-    "Player": "simulation.player",
-    **dict.fromkeys(("Summary", "summarize"), "analysis.summary"),
-    **dict.fromkeys(("load", "replay", "run"), "api.runs"),
-    **dict.fromkeys(("check", "plan", "why"), "api.questions"),
-    **dict.fromkeys(("compare", "sweep", "tune"), "api.studies"),
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__

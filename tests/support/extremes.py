@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+from annotationlib import get_annotations
 from importlib import import_module
 from random import Random
 
@@ -98,7 +99,7 @@ def places(value, kind, path=(), field=(), unit=None):
 def name_of(struct, field):
     """By the class that declares the field."""
     mro = getattr(struct.cls, "__origin__", struct.cls).__mro__
-    return next(each.__name__ for each in mro if field.name in vars(each).get("__annotations__", ())), field.name
+    return next(each.__name__ for each in mro if field.name in get_annotations(each)), field.name
 
 
 def documents_and_places():

@@ -86,7 +86,7 @@ def large(*fields):
 
 
 DEEP_QUEUE = "q." * most.MAX_QUEUE_DEPTH + "q"
-DEEP_JSON = nested("[", "", "]", 100_000)
+DEEP_JSON = nested("[", "", "]", 500_000)  # Python goes as deep as its stack of 8 MiB allows
 TYPES = ", ".join(f"t{number}=1" for number in range(most.MAX_RESOURCE_TYPES - 1))
 
 # fmt: off

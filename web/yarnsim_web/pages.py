@@ -31,6 +31,11 @@ def live(run_id: int | None = None) -> Response:
         return redirect(url_for(".runs"))
 
 
+@blueprint.get("/favicon.ico")  # a browser asks for it when it shows an answer of the API
+def icon() -> Response:
+    return redirect(url_for("static", filename="logo.svg"))
+
+
 @blueprint.get("/runs")
 def runs() -> str:
     return render_template("runs.html")

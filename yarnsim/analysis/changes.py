@@ -11,7 +11,7 @@ from yarnsim.formats.queue_file import Path, policy_problems
 from yarnsim.formats.yaml_reader import read_options
 from yarnsim.formats.yaml_writer import field_text
 from yarnsim.model.errors import InputError, did_you_mean
-from yarnsim.model.queues import ROOT, Config, QueueSpec, UserSpec
+from yarnsim.model.queues import ROOT, Config, QueueSpec, UserSpec, full_name
 
 _USERS: Final = "users"
 _CHILDREN: Final = "queues"
@@ -29,10 +29,6 @@ class Difference(Struct, frozen=True):
     after: str | None
 
 
-def full_queue_name(name: str) -> str:
-    return name if name == ROOT or name.startswith(f"{ROOT}.") else f"{ROOT}.{name}"
-
-
 def setting_path(config: Config, name: str) -> Path:
     """Where the setting stands in the model and in YAML. A queue's name may leave out `root.`."""
     owner, _, field = name.rpartition(".")
@@ -41,10 +37,10 @@ def setting_path(config: Config, name: str) -> Path:
         path, valid = (), _AT_TOP
     elif owner in _SECTIONS:
         path, valid = (owner,), getattr(config, owner).__struct_fields__
-    elif owner.startswith(f"{_USERS}.") and full_queue_name(owner) not in dict(config.walk()):
+    elif owner.startswith(f"{_USERS}.") and full_name(owner) not in dict(config.walk()):
         path, valid = (_USERS, owner.removeprefix(f"{_USERS}.")), UserSpec.__struct_fields__
     else:
-        below_root = full_queue_name(owner).split(".")[1:]
+        below_root = full_name(owner).split(".")[1:]
         path, valid = (ROOT, *(part for child in below_root for part in (_CHILDREN, child))), _OF_QUEUE
     if field not in valid:
         known = [f"{prefix}{each}" for prefix, _, fields in _owners(config) for each in fields]

@@ -7,7 +7,6 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from yarnsim.analysis.changes import full_queue_name
 from yarnsim.analysis.lineage import by_queue
 from yarnsim.analysis.outcome import Fate, Outcome
 from yarnsim.analysis.rough import rough_duration
@@ -17,7 +16,7 @@ from yarnsim.formats.units import format_duration
 from yarnsim.formats.yaml_reader import read_yaml
 from yarnsim.model.errors import InputError, Location, did_you_mean
 from yarnsim.model.limits import MAX_YAML_BYTES
-from yarnsim.model.queues import ROOT
+from yarnsim.model.queues import ROOT, full_name
 from yarnsim.model.values import Count, Fraction, Milliseconds, Name, Record
 
 _OF_CLUSTER: Final = ("makespan", "utilization", "jain")
@@ -117,7 +116,7 @@ def read_goals(content: bytes, name: str) -> tuple[Goal, ...]:
                 raise InputError(f"{measure}: a value is missing", Location(name, line))
     return tuple(
         Goal(
-            full_queue_name(entry.queue),
+            full_name(entry.queue),
             measure,
             limit / 1000 if _is_time(measure) else limit,
             Location(name, document.lines["goals", str(index)]),

@@ -1,7 +1,7 @@
 """The settings in force in a simulation: each value as the engine has it, and the place that it comes from."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Final, Literal
+from typing import Final, Literal
 
 from msgspec import Struct
 
@@ -19,9 +19,7 @@ from yarnsim.model.states import QueueState
 from yarnsim.model.values import MEMORY, Quota
 from yarnsim.simulation import inspection
 from yarnsim.simulation.explaining.terms import terms_of
-
-if TYPE_CHECKING:
-    from yarnsim.simulation.simulation import Simulation
+lazy from yarnsim.simulation.simulation import Simulation
 
 Origins = Mapping[Path, Location]
 # Set on the queue (or the scheduler) itself, by the file's defaults, on an ancestor, or by Hadoop.
@@ -69,7 +67,7 @@ class Setting(Struct, frozen=True, kw_only=True):
 
 
 class InForce:
-    def __init__(self, sim: "Simulation", config: Config, origins: Origins | None, has_cluster: bool = True) -> None:
+    def __init__(self, sim: Simulation, config: Config, origins: Origins | None, has_cluster: bool = True) -> None:
         """`origins` are those of `config`, and no longer hold for the queues once another file is reloaded."""
         self.sim = sim
         self.has_cluster = has_cluster  # or only a stand-in, on which percentages mean nothing

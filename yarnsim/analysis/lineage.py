@@ -2,15 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 
 class _InQueue(Protocol):
     @property
     def queue(self) -> str: ...
-
-
-_App = TypeVar("_App", bound=_InQueue)
 
 
 def parent_of(queue: str) -> str:
@@ -29,12 +26,12 @@ def is_within(queue: str, ancestor: str) -> bool:
     return f"{queue}.".startswith(f"{ancestor}.")
 
 
-def by_queue(apps: Iterable[_App]) -> dict[str, list[_App]]:
+def by_queue[App: _InQueue](apps: Iterable[App]) -> dict[str, list[App]]:
     """A parent has all the apps below it. A queue with none is left out."""
-    leaves: dict[str, list[_App]] = defaultdict(list)
+    leaves: dict[str, list[App]] = defaultdict(list)
     for app in apps:
         leaves[app.queue].append(app)
-    queues: dict[str, list[_App]] = {}
+    queues: dict[str, list[App]] = {}
     for leaf, own in leaves.items():
         for name in upwards(leaf):
             queues.setdefault(name, []).extend(own)

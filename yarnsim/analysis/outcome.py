@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from yarnsim.analysis.changes import full_queue_name
 from yarnsim.analysis.jain import play_measuring_jain
 from yarnsim.analysis.playing import collector_paused, runs_out
 from yarnsim.analysis.span import measured_apps
 from yarnsim.analysis.summary import Summary, summarize
+from yarnsim.model.queues import full_name
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.states import AppState
 from yarnsim.simulation.player import Player
@@ -59,5 +59,5 @@ def run_in_turn(scenarios: Sequence[Scenario]) -> list[Outcome]:
 
 
 def _fate(app: AppState) -> Fate:
-    queue = full_queue_name(app.queue)
+    queue = full_name(app.queue)
     return Fate(app.name, queue, app.submitted, app.wait, app.completion, app.preempted, app.preempted_ms)

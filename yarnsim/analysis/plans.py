@@ -1,7 +1,6 @@
 """A job's plan: on its own, and beside what happened in a run."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,10 +13,8 @@ from yarnsim.model.scenario import Scenario
 from yarnsim.simulation.planning.record import UNKNOWN, Span
 from yarnsim.simulation.player import Player
 from yarnsim.simulation.stages import stage_label
-
-if TYPE_CHECKING:
-    from yarnsim.simulation.job import Job
-    from yarnsim.simulation.simulation import Simulation
+lazy from yarnsim.simulation.job import Job
+lazy from yarnsim.simulation.simulation import Simulation
 
 _SETTING = (steps.AddNode, steps.RemoveNode, steps.ResizeNode, steps.DrainNode, steps.AddDataset, steps.SetNetwork)
 _JOBS_NAMED = 5
@@ -89,7 +86,7 @@ def plan_loaded(loaded: LoadedScenario, name: str, job: str | None, planner: Pla
         raise InputError(error.cause, Location(name)) from None
 
 
-def task_courses(sim: "Simulation", app: str) -> list[TaskCourse]:
+def task_courses(sim: Simulation, app: str) -> list[TaskCourse]:
     """Planned against actual, as of now. Empty for an app that has no planner, or whose master has not started."""
     job = next((job for job in reversed(sim.apps.jobs) if job.name == app), None)
     if job is None or job.plan is None:
@@ -127,7 +124,7 @@ def _alone(submit: steps.Submit, planner: PlannerChoice, stored: set[str]) -> st
     return replace(submit, am=None, am_startup=0, planner=planner, stages=stages)
 
 
-def _named(job: "Job", spans: list[list[Span]]) -> Iterator[tuple[str, int, Span]]:
+def _named(job: Job, spans: list[list[Span]]) -> Iterator[tuple[str, int, Span]]:
     for position, stage in enumerate(job.step.stages or ()):
         label = stage_label(stage, position)
         for index, span in enumerate(spans[position]):

@@ -23,7 +23,7 @@ class Yardstick(Struct, frozen=True):
     slack_ms: int
 
     @classmethod
-    def of(cls, *scenarios: Scenario) -> "Yardstick":
+    def of(cls, *scenarios: Scenario) -> Yardstick:
         return cls(_NOTABLE_HEARTBEATS * max(each.config.scheduler.heartbeat_interval for each in scenarios))
 
     def is_longer(self, time: float | None, than: float | None) -> bool:

@@ -1,29 +1,25 @@
 """The part of a run that its figures cover: all of it, or what lies between its first two marks."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
 from yarnsim.model.queues import ROOT
 from yarnsim.model.states import AppState, QueueState, Totals
 from yarnsim.simulation import inspection
-
-if TYPE_CHECKING:
-    from yarnsim.simulation.simulation import Simulation
+lazy from yarnsim.simulation.simulation import Simulation
 
 
-def measured_positions(sim: "Simulation") -> range:
+def measured_positions(sim: Simulation) -> range:
     """Of the apps that were submitted in it, among all apps."""
     counts = [mark.submitted for mark in sim.marks] or [0]
     return range(*[*counts, sim.submitted][:2])
 
 
-def measured_apps(sim: "Simulation") -> list[AppState]:
+def measured_apps(sim: Simulation) -> list[AppState]:
     positions = measured_positions(sim)
     return inspection.app_states(sim)[positions.start : positions.stop]
 
 
-def measured_totals(sim: "Simulation") -> Totals:
+def measured_totals(sim: Simulation) -> Totals:
     """What was added up in it. `t` is its length."""
     now = inspection.totals(sim)
     if not sim.marks:

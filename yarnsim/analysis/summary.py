@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import ceil
-from typing import TYPE_CHECKING, Final, Literal
+from typing import Final, Literal
 
 from msgspec import Struct
 
@@ -16,9 +16,7 @@ from yarnsim.model.values import MEMORY
 from yarnsim.simulation import inspection
 from yarnsim.simulation.explaining.obstacles import obstacle
 from yarnsim.simulation.planning.results import plan_states
-
-if TYPE_CHECKING:
-    from yarnsim.simulation.simulation import Simulation
+lazy from yarnsim.simulation.simulation import Simulation
 
 # Finding an app's obstacle takes a look at every node, so a run that is cut short explains only its oldest apps.
 _EXPLAINED: Final = 20
@@ -104,7 +102,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 
 
 def summarize(
-    sim: "Simulation", assumptions: Sequence[str] = (), verdicts: Sequence[Verdict] = (), *, settled: bool = False
+    sim: Simulation, assumptions: Sequence[str] = (), verdicts: Sequence[Verdict] = (), *, settled: bool = False
 ) -> Summary:
     """`settled`: nothing more can happen, so the apps that are left are stuck."""
     apps, totals = measured_apps(sim), measured_totals(sim)
@@ -186,13 +184,15 @@ def _against_recorded(apps: list[AppState]) -> AgainstRecorded | None:
     )
 
 
-def _problems(sim: "Simulation", apps: list[AppState], settled: bool) -> list[Problem]:
+def _problems(sim: Simulation, apps: list[AppState], settled: bool) -> list[Problem]:
     """The gravest first, then the largest."""
     groups: dict[tuple[ProblemState, str, str], list[str]] = defaultdict(list)
     explained = 0
     for app in apps:
         if app.phase == "rejected" or app.phase == "failed":
             groups[app.phase, app.queue, app.reason].append(app.name)
+        elif app.phase != "finished" and settled and sim.is_circling:
+            groups["unfinished", app.queue, "preemption goes round in circles, so the run was stopped"].append(app.name)
         elif app.phase != "finished" and (settled or explained < _EXPLAINED):
             explained += 1
             groups["stuck" if settled else "unfinished", app.queue, _obstacle(sim, app)].append(app.name)
@@ -203,7 +203,7 @@ def _problems(sim: "Simulation", apps: list[AppState], settled: bool) -> list[Pr
     return sorted(problems, key=lambda problem: (problem.state == "unfinished", -problem.apps))
 
 
-def _obstacle(sim: "Simulation", app: AppState) -> str:
+def _obstacle(sim: Simulation, app: AppState) -> str:
     blocked = obstacle(sim, app.name)
     if blocked is None:
         return "it waits for its turn"

@@ -104,7 +104,7 @@ def _goal_cell(goal: GoalResult) -> str:
 
 def _queues_table(title: str, result: Comparison, verdict: str) -> Table:
     headings = ["Apps", "Unfinished", "Wait p95", "Completion mean", "Completion p95", "Preempted work"]
-    rows = [[q.name, *map(_arrow, _queue_cells(q.a), _queue_cells(q.b)), q.verdict] for q in result.queues]
+    rows = [[q.name, *map(_arrow, _queue_cells(q.a), _queue_cells(q.b), strict=True), q.verdict] for q in result.queues]
     return _without_zeros(Table(title, ["Queue", *headings, verdict], rows))
 
 

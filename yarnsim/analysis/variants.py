@@ -76,11 +76,11 @@ class Variants:
         self._loaded: dict[tuple[object, ...], LoadedScenario] = {(self.given.scenario.seed,): self.given}
 
     @classmethod
-    def of_files(cls, name: str, resolver: Resolver, options: RunOptions | None = None) -> "Variants":
+    def of_files(cls, name: str, resolver: Resolver, options: RunOptions | None = None) -> Variants:
         return cls(lambda varied: load_scenario(name, resolver, varied), options or RunOptions())
 
     @classmethod
-    def of_scenario(cls, scenario: Scenario) -> "Variants":
+    def of_scenario(cls, scenario: Scenario) -> Variants:
         """Its jobs are already drawn, so another seed gives them only other heartbeat phases."""
         return cls(lambda varied: _reloaded(scenario, varied), RunOptions())
 

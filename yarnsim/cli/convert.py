@@ -18,6 +18,9 @@ from yarnsim.formats.writing import refuse_to_replace, write_together
 from yarnsim.model.errors import InputError, Location
 from yarnsim.model.limits import MAX_YAML_BYTES
 from yarnsim.model.queues import Config
+lazy from yarnsim.formats.hadoop.writer import SITE_NAME, write_hadoop
+lazy from yarnsim.formats.queues_writer import losses_in_yaml, write_queues
+lazy from yarnsim.formats.workload_writer import write_workload
 
 
 @click.command()
@@ -58,8 +61,6 @@ def _holds_jobs(source: str, files: LocalFiles) -> bool:
 
 
 def _convert_jobs(source: str, target: str, files: LocalFiles, options: RunOptions) -> None:
-    from yarnsim.formats.workload_writer import write_workload
-
     if not target.lower().endswith((".yaml", ".yml", ".jsonl")):
         raise InputError("the name of a workload must end in .yaml or .jsonl", Location(target))
     refuse_to_replace(Path(target), source, options.queues, options.site, options.cluster, options.groups)
@@ -93,16 +94,12 @@ def _convert_queues(source: str, target: str, files: LocalFiles, site: str | Non
 
 
 def _to_yaml(config: Config, out: Path) -> None:
-    from yarnsim.formats.queues_writer import losses_in_yaml, write_queues
-
     for loss in losses_in_yaml(config):
         _warn(loss)
     _write({out: write_queues(config).encode()})
 
 
 def _to_hadoop(config: Config, out: Path, source: str, force: bool) -> None:
-    from yarnsim.formats.hadoop.writer import SITE_NAME, write_hadoop
-
     site = out.with_name(SITE_NAME)
     if out.name.lower() == SITE_NAME:
         raise InputError("OUT names the allocation file, such as fair-scheduler.xml", Location(str(out)))

@@ -19,7 +19,7 @@ EXIT_BAD_INPUT: Final = 2  # also what the system refuses, such as more of a ful
 _EXIT_SIGNALLED: Final = 128
 
 # The context's object when the command is the whole program, and not called from another.
-OWNS_PROCESS: Final = object()
+OWNS_PROCESS: Final = sentinel("OWNS_PROCESS")
 
 
 @contextmanager

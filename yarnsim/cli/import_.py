@@ -10,6 +10,10 @@ from yarnsim.analysis.rough import rough_duration
 from yarnsim.cli.options import duration
 from yarnsim.cli.tables import printable
 from yarnsim.model.errors import InputError, Location
+lazy from yarnsim.formats.importing import FILE_NAMES, import_cluster
+lazy from yarnsim.formats.resource_manager import ResourceManager
+lazy from yarnsim.formats.traces.times import format_moment
+lazy from yarnsim.formats.writing import output_folder, write_together
 
 
 @click.command("import")
@@ -23,11 +27,6 @@ def import_(url: str, folder: str, user: str | None, timeout: int, force: bool) 
 
     URL is its web address, as in http://rm.example.com:8088. It is only read from.
     """
-    from yarnsim.formats.importing import FILE_NAMES, import_cluster
-    from yarnsim.formats.resource_manager import ResourceManager
-    from yarnsim.formats.traces.times import format_moment
-    from yarnsim.formats.writing import output_folder, write_together
-
     paths = {name: Path(folder, name) for name in FILE_NAMES}
     for path in paths.values():
         if path.exists() and not force:

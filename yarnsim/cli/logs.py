@@ -2,18 +2,19 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, Final, TypeVar
+from typing import Any, Final
+lazy from logging.config import dictConfig
 
 import click
 
 from yarnsim.model.errors import InputError, Location
+lazy from yarnsim.formats.source import LocalFiles
+lazy from yarnsim.formats.yaml_nodes import load_plain
 
 _LEVELS: Final = ("debug", "info", "warning", "error", "critical")
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
-
-def options(command: _Command) -> _Command:
+def options[Command: Callable[..., Any]](command: Command) -> Command:
     level = click.option(
         "--log-level",
         type=click.Choice(_LEVELS, case_sensitive=False),
@@ -59,11 +60,6 @@ def _configure(log_level: str | None = None, log_config: str | None = None) -> N
 
 
 def _configure_from(name: str) -> None:
-    from logging.config import dictConfig
-
-    from yarnsim.formats.source import LocalFiles
-    from yarnsim.formats.yaml_nodes import load_plain
-
     settings = load_plain(LocalFiles().read(name), name)
     try:
         # By default, dictConfig silences the loggers of modules that are already imported.

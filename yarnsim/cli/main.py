@@ -2,12 +2,14 @@
 
 from importlib import import_module
 from typing import Any, Final
+lazy from importlib.metadata import version
 
 import click
 
 from yarnsim.cli import logs
 from yarnsim.cli.exits import OWNS_PROCESS, owning_the_process, without_tracebacks
 from yarnsim.model.plugins import use_plugin_file
+lazy from yarnsim.simulation.build import is_compiled
 
 # Each is the click command NAME in the module yarnsim.cli.NAME.
 COMMANDS: Final = (
@@ -64,10 +66,6 @@ class Commands(click.Group):
 
 def _print_version(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        from yarnsim.simulation.build import is_compiled
-
         click.echo(f"yarnsim {version('yarnsim')} ({'compiled' if is_compiled() else 'interpreted'})")
         context.exit()
 

@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from pathlib import Path
 
 import click
 
 from yarnsim.cli.tables import printable
 from yarnsim.model.errors import InputError, Location
-
-if TYPE_CHECKING:
-    from yarnsim.analysis.report.page import Part
-    from yarnsim.analysis.summary import Summary
-    from yarnsim.formats.loading import LoadedScenario
+lazy from yarnsim.analysis.report.contents import run_parts
+lazy from yarnsim.analysis.report.page import Part, Points, page
+lazy from yarnsim.analysis.samples import horizon, play_sampled
+lazy from yarnsim.analysis.summary import Summary
+lazy from yarnsim.cli.text.summary import summary_text
+lazy from yarnsim.formats.loading import LoadedScenario
+lazy from yarnsim.formats.writing import write_whole
+lazy from yarnsim.simulation.player import Player
 
 _Action = Callable[..., Any]
 
@@ -39,8 +43,6 @@ def report_option(action: _Action) -> _Action:
 
 def check_writable(name: str) -> None:
     """Before the work, so that none is lost."""
-    from pathlib import Path
-
     folder = Path(name).resolve().parent
     if Path(name).is_dir():
         raise InputError("cannot be written: it is a folder", Location(name))
@@ -48,26 +50,14 @@ def check_writable(name: str) -> None:
         raise InputError("cannot be written: its folder is missing or read-only", Location(name))
 
 
-def write_report(
-    name: str, title: str, subtitle: str, parts: "Iterable[Part]", assumptions: Sequence[str] = ()
-) -> None:
-    from yarnsim.analysis.report.page import Points, page
-    from yarnsim.formats.writing import write_whole
-
+def write_report(name: str, title: str, subtitle: str, parts: Iterable[Part], assumptions: Sequence[str] = ()) -> None:
     assumed = [Points("Assumed", assumptions)] if assumptions else []
     write_whole(name, page(title, subtitle, [*parts, *assumed]))
     click.echo(printable(f"Wrote {name}"), err=True)
 
 
-def write_run_report(name: str, workload: str, loaded: "LoadedScenario", summary: "Summary") -> None:
+def write_run_report(name: str, workload: str, loaded: LoadedScenario, summary: Summary) -> None:
     """The charts need samples, so the run is played again."""
-    from pathlib import Path
-
-    from yarnsim.analysis.report.contents import run_parts
-    from yarnsim.analysis.samples import horizon, play_sampled
-    from yarnsim.cli.text.summary import summary_text
-    from yarnsim.simulation.player import Player
-
     samples = list(play_sampled(Player(loaded.scenario), horizon(loaded.scenario)))
     queues = "" if loaded.queues_name is None else f" under {Path(loaded.queues_name).name}"
     parts = run_parts(summary, samples, click.unstyle(summary_text(summary)))

@@ -18,6 +18,7 @@ from yarnsim.formats.loading import LoadedScenario
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.model.steps import Submit
 from yarnsim.simulation.player import Player
+lazy from yarnsim.analysis.exports.exporting import exporting
 
 _FRAME_SECONDS: Final = 0.1
 _QUIET_SECONDS: Final = 0.4
@@ -40,8 +41,6 @@ def play(player: Player) -> None:
 
 
 def play_into_folder(loaded: LoadedScenario, source: str, folder: str, interval: int | None) -> Player:
-    from yarnsim.analysis.exports.exporting import exporting
-
     with exporting(loaded, folder, source) as export, watching(export.player) as redraw:
         export.play(interval, redraw)
     click.echo(printable(f"Wrote {', '.join(export.names)} in {folder}"), err=True)

@@ -4,10 +4,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
+lazy from rich.console import Console
+lazy from rich.progress import MofNCompleteColumn, Progress
 
 
 @contextmanager
@@ -26,11 +25,8 @@ def progress_bar(label: str, after_s: float = 0) -> Iterator[Callable[[int, int]
         yield show
 
 
-def _new_bar(label: str) -> "Progress":
+def _new_bar(label: str) -> Progress:
     """It has no thread of its own, because a pool of runs forks."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
     bar.add_task(label, total=None)

@@ -1,5 +1,7 @@
 """yarnsim run"""
 
+lazy from pathlib import Path
+
 import click
 
 from yarnsim.analysis.playing import summarize_played
@@ -11,6 +13,8 @@ from yarnsim.cli.text.layout import as_json
 from yarnsim.cli.text.summary import summary_text
 from yarnsim.formats.run_options import RunOptions
 from yarnsim.simulation.player import Player
+lazy from yarnsim.cli import script_out as case
+lazy from yarnsim.runner.saving import save_run
 
 
 @click.command()
@@ -40,16 +44,10 @@ def run(
         raise click.UsageError("--interval goes with --out")
     loaded = playing.load(workload, options)
     if script_out is not None:
-        from yarnsim.cli import script_out as case
-
         case.check(script_out, workload, loaded.scenario)
     exported = None if out is None else playing.play_into_folder(loaded, workload, out, interval)
     player = exported if exported and not save else Player(loaded.scenario)
     if save:
-        from pathlib import Path
-
-        from yarnsim.runner.saving import save_run
-
         with playing.watching(player) as redraw:
             number = save_run(
                 loaded.scenario, player, Path(workload).name, on_progress=redraw, assumed=loaded.assumptions

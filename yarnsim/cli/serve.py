@@ -6,6 +6,10 @@ import click
 
 from yarnsim.cli.options import run_options
 from yarnsim.formats.run_options import RunOptions
+lazy from yarnsim_web.access import is_loopback
+lazy from yarnsim_web.app import create_app
+lazy from yarnsim_web.server import listen, serve_forever
+lazy from yarnsim_web.startup import open_workspace
 
 _SHORTEST_TOKEN = 16
 
@@ -22,11 +26,6 @@ def serve(workload: str | None, options: RunOptions, host: str, port: int, db: s
 
     It edits the queue file given with --queues, or else ./queues.yaml.
     """
-    from yarnsim_web.access import is_loopback
-    from yarnsim_web.app import create_app
-    from yarnsim_web.server import listen, serve_forever
-    from yarnsim_web.startup import open_workspace
-
     if token is not None and len(token) < _SHORTEST_TOKEN:
         raise click.BadParameter(f"it needs at least {_SHORTEST_TOKEN} characters", param_hint="--token")
     with listen(host, port) as listener:

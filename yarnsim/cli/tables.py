@@ -19,5 +19,5 @@ def table(headings: Sequence[Sequence[str]], rows: Sequence[Sequence[str]]) -> l
     names, *numbers = zip(*cells, strict=True)
     first = max(map(len, names))
     others = [max((len(cell) for cell in column if len(cell) <= _WIDEST), default=0) for column in numbers]
-    lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]).rstrip() for row in cells]
+    lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others, strict=True)]).rstrip() for row in cells]
     return [click.style(line, bold=True) for line in lines[: len(headings)]] + lines[len(headings) :]

@@ -1,7 +1,7 @@
 """What is assumed where a trace is silent. A reader states it as a Struct, whose fields `--assume` overrides."""
 
 from collections.abc import Collection, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec import inspect as types
@@ -9,17 +9,14 @@ from msgspec import inspect as types
 from yarnsim.formats import units
 from yarnsim.model.errors import InputError
 from yarnsim.model.limits import MAX_BYTES
-
-M = TypeVar("M", bound=Struct)
+lazy from yarnsim.formats.yaml_reader import read_options
 
 ByteSize = Annotated[int, Meta(ge=1, le=MAX_BYTES, extra={"unit": "bytes"})]
 
 
-def read_mapping(assume: Mapping[str, object], model: type[M]) -> M:
+def read_mapping[M: Struct](assume: Mapping[str, object], model: type[M]) -> M:
     if not assume:
         return model()
-    from yarnsim.formats.yaml_reader import read_options
-
     try:
         return read_options(assume, model)
     except InputError as error:

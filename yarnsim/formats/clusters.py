@@ -12,6 +12,8 @@ from yarnsim.model.errors import InputError
 from yarnsim.model.limits import MAX_YAML_BYTES
 from yarnsim.model.steps import AddNode
 from yarnsim.model.workload import Job, NodeGroup, Workload
+lazy from yarnsim.formats.traces import nodes
+lazy from yarnsim.formats.yaml_inputs import read_cluster
 
 
 def choose_cluster(
@@ -50,9 +52,6 @@ def cluster_of(nodes: Sequence[AddNode]) -> tuple[NodeGroup, ...]:
 
 
 def read_cluster_file(name: str, resolver: Resolver, usual_node: dict[str, int] | None) -> tuple[Workload, list[str]]:
-    from yarnsim.formats.traces import nodes
-    from yarnsim.formats.yaml_inputs import read_cluster
-
     with resolver.open(name) as stream:
         head = read_head(stream)
         if not nodes.recognises(head):

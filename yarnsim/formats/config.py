@@ -11,6 +11,8 @@ from yarnsim.model.limits import MAX_XML_BYTES, MAX_YAML_BYTES
 from yarnsim.model.queues import Config
 from yarnsim.model.scenario import resource_types_of
 from yarnsim.model.settings import Settings
+lazy from yarnsim.formats.hadoop.allocations import read_allocations
+lazy from yarnsim.formats.hadoop.site import read_site
 
 
 def load_config(
@@ -34,16 +36,12 @@ def parse_config(
     resource_types = resource_types_of((*settings.resource_types, *resource_types), ())
     if not is_xml(content):
         return checked(read_queue_file(content, name), name, resource_types)
-    from yarnsim.formats.hadoop.allocations import read_allocations
-
     return read_allocations(name, Overlaid(resolver, name, content), settings, resource_types)
 
 
 def with_site(loaded: LoadedConfig, site: str | None, resolver: Resolver) -> LoadedConfig:
     if site is None:
         return loaded
-    from yarnsim.formats.hadoop.site import read_site
-
     read = read_site(site, resolver, loaded.config.scheduler)
     config = replace(loaded.config, scheduler=read.settings)
     return LoadedConfig(config, loaded.notes + read.notes, loaded.origins | read.origins)

@@ -1,16 +1,14 @@
 """What a reader is given, and what it finds in a file."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from msgspec import Struct
 
 from yarnsim.formats.source import LoadedConfig
 from yarnsim.model.errors import Note
 from yarnsim.model.steps import Step
-
-if TYPE_CHECKING:  # a script has no need to import it
-    from yarnsim.model.workload import Workload
+lazy from yarnsim.model.workload import Workload
 
 
 class Input(Struct, frozen=True, kw_only=True):
@@ -29,7 +27,7 @@ class Script(Struct, frozen=True, kw_only=True):
 
 
 class Trace(Struct, frozen=True, kw_only=True):
-    workload: "Workload"
+    workload: Workload
     lines: Mapping[str, int]  # by the name of a job or a generator
     other_lines: dict[tuple[str, ...], int] = {}  # of its datasets and events, by their paths
     queues: str | LoadedConfig | None = None

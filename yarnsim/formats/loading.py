@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,9 +18,15 @@ from yarnsim.model.errors import InputError, Location, Note
 from yarnsim.model.queues import Config
 from yarnsim.model.scenario import Scenario, StepError, resource_types_of
 from yarnsim.model.steps import AddNode, AnyStep, Reload, SetTradeoff, Step, Submit
-
-if TYPE_CHECKING:  # a script has no need to import it
-    from yarnsim.model.workload import Job, NodeGroup, Workload
+lazy from yarnsim.formats.assuming import describe_fields
+lazy from yarnsim.formats.clusters import choose_cluster, cluster_of, read_cluster_file
+lazy from yarnsim.formats.hadoop.allocations import RefusedAfterRules
+lazy from yarnsim.formats.settling import all_jobs, describe_placing, reshaped
+lazy from yarnsim.formats.suiting import suitable_config
+lazy from yarnsim.formats.workflows.hosts import check_hosts
+lazy from yarnsim.model.generating import job_steps, node_steps
+lazy from yarnsim.model.happenings import happenings
+lazy from yarnsim.model.workload import Job, NodeGroup, Workload
 
 
 class LoadedScenario(Struct, frozen=True, kw_only=True):
@@ -34,7 +40,7 @@ class LoadedScenario(Struct, frozen=True, kw_only=True):
 
 
 class LoadedWorkload(Struct, frozen=True, kw_only=True):
-    workload: "Workload"  # with its cluster, and without generators
+    workload: Workload  # with its cluster, and without generators
     queues: Config | None  # None: those that suit any workload
     assumptions: tuple[str, ...]
     notes: tuple[Note, ...]
@@ -96,8 +102,6 @@ class _Assembly:
         self.seed = script.seed if self.options.seed is None else self.options.seed
         cluster: tuple[NodeGroup, ...] = ()
         if self.options.sets_cluster:
-            from yarnsim.formats.clusters import choose_cluster, cluster_of
-
             own = cast("list[AddNode]", list(takewhile(lambda step: type(step) is AddNode, steps)))
             cluster, self.assumptions = choose_cluster(self.options, self.resolver, cluster_of(own), ())
             steps, replaced = steps[len(own) :], len(own)
@@ -116,17 +120,11 @@ class _Assembly:
                 raise InputError(str(error), Location(self.name, script.line_of(replaced + index))) from None
         nodes: list[AddNode] = []
         if cluster:
-            from yarnsim.model.generating import node_steps
-
             nodes = node_steps(cluster, loaded.config.scheduler.heartbeat_interval, self.seed)
         return self._finish("script", loaded, nodes, steps, lambda index: script.line_of(replaced + index))
 
-    def settle(self, trace: Trace) -> tuple["Workload", list["Job"], LoadedConfig]:
+    def settle(self, trace: Trace) -> tuple[Workload, list[Job], LoadedConfig]:
         """The workload apart from its jobs; those, as its generators and the options make them; and its queues."""
-        from yarnsim.formats.clusters import choose_cluster, read_cluster_file
-        from yarnsim.formats.settling import all_jobs, describe_placing, reshaped
-        from yarnsim.formats.suiting import suitable_config
-
         own, options = trace.workload, self.options
         self.seed = own.seed if options.seed is None else options.seed
         self.notes += trace.notes
@@ -156,15 +154,12 @@ class _Assembly:
 
     def from_workload(
         self,
-        workload: "Workload",
-        jobs: list["Job"],
+        workload: Workload,
+        jobs: list[Job],
         loaded: LoadedConfig,
         kind: str,
         other_lines: dict[tuple[str, ...], int],
     ) -> LoadedScenario:
-        from yarnsim.model.generating import job_steps, node_steps
-        from yarnsim.model.happenings import happenings
-
         options, cluster, lines = self.options, workload.cluster, self.lines
         leaves = tuple(loaded.config.leaves())
         try:
@@ -200,8 +195,6 @@ class _Assembly:
         return loaded
 
     def _say_suited(self, config: Config, settings: Mapping[str, object]) -> None:
-        from yarnsim.formats.assuming import describe_fields
-
         leaves = config.leaves()
         tree = f"one queue, {leaves[0]}" if len(leaves) == 1 else f"the {len(leaves)} queues that the jobs name"
         self.assumptions.append(
@@ -227,8 +220,6 @@ class _Assembly:
             try:
                 loaded = parse_config(content, name, self.resolver, config.scheduler, types)
             except InputError as error:
-                from yarnsim.formats.hadoop.allocations import RefusedAfterRules
-
                 placement = error.placement if isinstance(error, RefusedAfterRules) else ()
                 self.reloads[name] = Reload(queues=None, problem=str(error), placement=placement)
             else:
@@ -255,8 +246,6 @@ class _Assembly:
             steps = cast("tuple[AnyStep, ...]", (*added, *written))
             scenario = Scenario(config=loaded.config, steps=steps, seed=self.seed)
             if _cares_about_hosts(written):
-                from yarnsim.formats.workflows.hosts import check_hosts
-
                 self.notes += check_hosts(steps, locate)
         except StepError as error:
             raise InputError(error.problem, locate(error.position) or Location(self.options.cluster or name)) from None

@@ -8,16 +8,15 @@ from yarnsim.model.errors import InputError, Location, UnreadableError
 from yarnsim.model.queues import ROOT, Config
 from yarnsim.model.scenario import queues_past_limits, unknown_type
 from yarnsim.model.values import EVERY_TYPE, MEMORY, VCORES, Quota
+lazy from yarnsim.formats.strangers import refuse_foreign_queues
+lazy from yarnsim.formats.yaml_nodes import compose, keys_of
+lazy from yarnsim.formats.yaml_reader import read_node
 
 Path = tuple[str, ...]
 _OTHER_FILES = {"jobs": "workload", "generators": "workload", "steps": "script", "cluster": "cluster"}  # by key
 
 
 def read_queue_file(content: bytes, name: str) -> LoadedConfig:
-    from yarnsim.formats.strangers import refuse_foreign_queues
-    from yarnsim.formats.yaml_nodes import compose, keys_of
-    from yarnsim.formats.yaml_reader import read_node
-
     refuse_foreign_queues(content, name)
     root = compose(content, name)
     keys = keys_of(root)

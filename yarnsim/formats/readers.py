@@ -13,6 +13,7 @@ from typing import BinaryIO, Final
 from yarnsim.formats.contents import Input, Script, Trace
 from yarnsim.formats.source import Resolver
 from yarnsim.model.errors import InputError, Location, did_you_mean
+lazy from yarnsim.formats.strangers import refuse_stranger
 
 # The first to recognise a file takes it, and those after it are never imported.
 READERS: Final = {
@@ -68,8 +69,6 @@ def recognise(head: bytes, name: str) -> str:
         return "jsonl"
     if b"\0" not in head and re.search(_OUR_YAML, head):
         return "yaml"
-    from yarnsim.formats.strangers import refuse_stranger
-
     refuse_stranger(head, name)
     if b"\0" in head:
         raise InputError("not UTF-8 text: save it as UTF-8", Location(name))

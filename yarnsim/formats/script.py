@@ -15,6 +15,7 @@ from yarnsim.model.limits import MAX_FILE_BYTES
 from yarnsim.model.placement import Rule
 from yarnsim.model.queues import Config
 from yarnsim.model.steps import AnyStep, Reload, Step
+lazy from yarnsim.formats.yaml_reader import read_yaml
 
 
 class WrittenReload(Step, frozen=True, kw_only=True, tag="reload"):
@@ -43,7 +44,7 @@ def read(source: Input) -> Script:
         if _HADOOP_MEMORY in content:
             raise ValueError
         steps = decoder.decode_lines(content)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         steps = [_read_line(decoder, line, Location(source.name, number)) for number, line in _numbered(content)]
 
     numbers: list[int] = []
@@ -72,11 +73,11 @@ def _numbered(content: bytes) -> Iterable[tuple[int, bytes]]:
     return ((number, line) for number, line in lines if line and not line.startswith(_COMMENT))
 
 
-def _read_line(decoder: "msgspec.json.Decoder[Step]", line: bytes, location: Location) -> Step:
+def _read_line(decoder: msgspec.json.Decoder[Step], line: bytes, location: Location) -> Step:
     try:
         if _HADOOP_MEMORY not in line:
             return decoder.decode(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     try:
         return _read_leniently(line, location.file)
@@ -86,7 +87,5 @@ def _read_line(decoder: "msgspec.json.Decoder[Step]", line: bytes, location: Loc
 
 def _read_leniently(line: bytes, name: str) -> Step:
     """JSON is YAML, whose reader takes units and quoted numbers, and can say what is wrong."""
-    from yarnsim.formats.yaml_reader import read_yaml
-
     step: Step = read_yaml(line, name, WrittenStep, bare_milliseconds=True).value
     return step

@@ -9,6 +9,8 @@ from yarnsim.model.errors import InputError, Location
 from yarnsim.model.generating import JobMaker
 from yarnsim.model.queues import ROOT, full_name
 from yarnsim.model.workload import Job, Window
+lazy from yarnsim.formats import reshaping
+lazy from yarnsim.formats.groups import read_groups
 
 _NAMES_SHOWN = 5
 
@@ -41,13 +43,9 @@ def reshaped(
     said: list[str] = []
     if window is None and not options.reshapes:
         return jobs, None, said
-    from yarnsim.formats import reshaping
-
     if options.map_queue or options.map_user:
         jobs = reshaping.mapped(jobs, options.map_queue, options.map_user, leaves)
     if options.groups is not None:
-        from yarnsim.formats.groups import read_groups
-
         groups = read_groups(options.groups, resolver)
         if unknown := sorted({job.user for job in jobs if job.groups is None} - groups.keys()):
             said.append(f"users who are not in {options.groups} have a group of their own name: {_some(unknown)}")

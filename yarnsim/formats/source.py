@@ -2,13 +2,15 @@
 
 import os
 import posixpath
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from io import BufferedReader, BytesIO, RawIOBase
 from typing import Any, BinaryIO, Final
+lazy from compression.zstd import ZstdError
+lazy from lzma import LZMAError
+lazy from zlib import error as ZlibError
 
 from msgspec import Struct
 
@@ -16,9 +18,8 @@ from yarnsim.model.errors import InputError, Location, Note, did_you_mean
 from yarnsim.model.limits import MAX_EXPANSION, MAX_FILE_BYTES
 from yarnsim.model.queues import Config
 
-_ZSTD: Final = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # The standard library's module for each kind of compressed file, by its first bytes.
-_DECOMPRESSORS: Final = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x28\xb5\x2f\xfd": _ZSTD}
+_DECOMPRESSORS: Final = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x28\xb5\x2f\xfd": "zstd"}
 _CHUNK_BYTES: Final = 2**18
 _HARMLESS_BYTES: Final = 4 * 2**20  # however small the file that expands to them
 
@@ -55,7 +56,7 @@ class Resolver(ABC):
             if module is None:
                 yield stored
                 return
-            with import_module(module).open(stored) as stream:
+            with import_module(f"compression.{module}").open(stored) as stream:
                 yield BufferedReader(_Unpacked(stream, stored, name), _CHUNK_BYTES)
 
     def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -148,12 +149,9 @@ class _Unpacked(RawIOBase):
         return self._stream.seek(offset, whence)
 
     def readinto(self, buffer: Any) -> int:
-        from lzma import LZMAError
-        from zlib import error as ZlibError
-
         try:
             count = self._stream.readinto(memoryview(buffer)[:_CHUNK_BYTES])
-        except (OSError, EOFError, LZMAError, ZlibError, import_module(_ZSTD).ZstdError) as error:
+        except (OSError, EOFError, LZMAError, ZlibError, ZstdError) as error:
             raise InputError(f"the compressed file is damaged: {error}", self._location) from None
         if self._stream.tell() > max(MAX_EXPANSION * self._stored.tell(), _HARMLESS_BYTES):
             cause = f"the file expands more than {MAX_EXPANSION} times; if that is as it should be, unpack it first"

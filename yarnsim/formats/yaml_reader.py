@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
-from typing import Any, Final, Generic, TypeVar
+from typing import Any, Final
 
 import msgspec
 from msgspec import inspect as types
@@ -20,7 +20,6 @@ from yarnsim.model.errors import InputError, did_you_mean
 from yarnsim.model.plugins import known_name
 from yarnsim.model.values import Bytes, Milliseconds, Quota, Resources
 
-T = TypeVar("T")
 Path = tuple[str, ...]
 
 _type_info: Final[Callable[[Any], types.Type]] = cache(types.type_info)
@@ -49,22 +48,22 @@ EVENT_FIELDS: Final = dict.fromkeys(("resources", "used", "demand", "fair_share"
 }
 
 
-class Document(msgspec.Struct, Generic[T], frozen=True):
+class Document[T](msgspec.Struct, frozen=True):
     value: T
     lines: dict[Path, int]  # by path in the model; positions in a list are written "0", "1", ...
 
 
-def read_yaml(content: bytes, name: str, model: type[T], *, bare_milliseconds: bool = False) -> Document[T]:
+def read_yaml[T](content: bytes, name: str, model: type[T], *, bare_milliseconds: bool = False) -> Document[T]:
     return read_node(compose(content, name), name, model, bare_milliseconds=bare_milliseconds)
 
 
-def read_node(node: Node, name: str, model: type[T], *, bare_milliseconds: bool = False) -> Document[T]:
+def read_node[T](node: Node, name: str, model: type[T], *, bare_milliseconds: bool = False) -> Document[T]:
     walker = _Walker(bare_milliseconds)
     with located(b"", name):
         return Document(walker.read(node, _type_info(model), ()), walker.lines)
 
 
-def read_options(options: Mapping[str, object], model: type[T]) -> T:
+def read_options[T](options: Mapping[str, object], model: type[T]) -> T:
     """Reads settings that come one by one, as from a command line. Each value is YAML."""
     try:
         pairs = [(compose(os.fsencode(key), ""), compose(os.fsencode(str(each)), "")) for key, each in options.items()]

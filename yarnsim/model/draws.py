@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from hashlib import shake_128
 from itertools import accumulate
 from struct import unpack
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, TypeVar
+lazy from statistics import NormalDist
 
 from msgspec import Meta
 
 from yarnsim.model.limits import MAX_TIME, MAX_WEIGHT
 from yarnsim.model.values import Record
-
-T = TypeVar("T")
-N = TypeVar("N", bound=int)
 
 
 def chances(key: tuple[object, ...], count: int) -> list[float]:
@@ -27,7 +25,7 @@ class Distribution(Record, frozen=True, kw_only=True, tag_field="distribution"):
     """Each kind has `at(chances)`: for each chance, the value below which that part of its draws fall."""
 
 
-class Choice(Distribution, Generic[T], frozen=True, kw_only=True, tag="choice"):
+class Choice[T](Distribution, frozen=True, kw_only=True, tag="choice"):
     of: Annotated[tuple[T, ...], Meta(min_length=1)]
     weights: tuple[Annotated[float, Meta(gt=0, le=MAX_WEIGHT)], ...] = ()
 
@@ -42,7 +40,7 @@ class Choice(Distribution, Generic[T], frozen=True, kw_only=True, tag="choice"):
         return [self.of[bisect(totals, chance * totals[-1])] for chance in chances]
 
 
-class Uniform(Distribution, Generic[N], frozen=True, kw_only=True, tag="uniform"):
+class Uniform[N: int](Distribution, frozen=True, kw_only=True, tag="uniform"):
     min: N
     max: N
 
@@ -53,7 +51,7 @@ class Uniform(Distribution, Generic[N], frozen=True, kw_only=True, tag="uniform"
         return [self.min + int(chance * (self.max - self.min + 1)) for chance in chances]
 
 
-class Curve(Distribution, Generic[N], frozen=True, kw_only=True):
+class Curve[N: int](Distribution, frozen=True, kw_only=True):
     """A distribution with a tail. Draws beyond `min` or `max` take that value."""
 
     min: N | None = None
@@ -71,14 +69,14 @@ class Curve(Distribution, Generic[N], frozen=True, kw_only=True):
         raise NotImplementedError
 
 
-class Exponential(Curve[N], frozen=True, kw_only=True, tag="exponential"):
+class Exponential[N: int](Curve[N], frozen=True, kw_only=True, tag="exponential"):
     mean: N
 
     def _unclipped(self, chances: list[float]) -> Iterator[float]:
         return (-self.mean * math.log(1 - chance) for chance in chances)
 
 
-class Normal(Curve[N], frozen=True, kw_only=True, tag="normal"):
+class Normal[N: int](Curve[N], frozen=True, kw_only=True, tag="normal"):
     mean: N
     deviation: N
 
@@ -86,7 +84,7 @@ class Normal(Curve[N], frozen=True, kw_only=True, tag="normal"):
         return (self.mean + self.deviation * each for each in _deviations(chances))
 
 
-class LogNormal(Curve[N], frozen=True, kw_only=True, tag="lognormal"):
+class LogNormal[N: int](Curve[N], frozen=True, kw_only=True, tag="lognormal"):
     median: N
     p95: N
 
@@ -101,8 +99,6 @@ class LogNormal(Curve[N], frozen=True, kw_only=True, tag="lognormal"):
 
 
 def _deviations(chances: list[float]) -> Iterator[float]:
-    from statistics import NormalDist
-
     return map(NormalDist().inv_cdf, chances)
 
 
@@ -111,8 +107,9 @@ def _check_order(least: int, most: int) -> None:
         raise ValueError("the minimum is above the maximum")
 
 
-# The ways to draw a number.
-Drawn = Choice[N] | Uniform[N] | Exponential[N] | Normal[N] | LogNormal[N]
+# The ways to draw a number. As a `type` statement, it would not merge into the unions that it stands in.
+_N = TypeVar("_N", bound=int)
+Drawn = Choice[_N] | Uniform[_N] | Exponential[_N] | Normal[_N] | LogNormal[_N]
 
 
 def draw_many(value: int | Drawn[int], count: int, *key: object) -> list[int]:
@@ -123,7 +120,7 @@ def draw(value: int | Drawn[int], *key: object) -> int:
     return draw_many(value, 1, *key)[0]
 
 
-def pick(among: tuple[T, ...] | Choice[T], *key: object) -> T:
+def pick[T](among: tuple[T, ...] | Choice[T], *key: object) -> T:
     return (among if isinstance(among, Choice) else Choice(of=among)).at(chances(key, 1))[0]
 
 

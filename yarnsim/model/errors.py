@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+lazy from difflib import get_close_matches
 
 from msgspec import Struct
 
@@ -50,8 +51,6 @@ class UnreadableError(InputError):
 
 def did_you_mean(name: str, valid: Iterable[str]) -> str:
     """The end of a message: "; did you mean 'weight'?", or nothing if no valid name is near."""
-    from difflib import get_close_matches
-
     if len(name) > _LONGEST_GUESSED:
         return ""
     by_folded = {each.casefold(): each for each in islice(valid, _MOST_GUESSES)}

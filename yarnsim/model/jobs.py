@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 from typing import Annotated, Final
+lazy from graphlib import CycleError, TopologicalSorter
 
 from msgspec import Meta
 
@@ -168,8 +169,6 @@ def _check_names(stages: tuple[Stage, ...]) -> None:
 
 
 def _check_acyclic(stages: tuple[Stage, ...]) -> None:
-    from graphlib import CycleError, TopologicalSorter
-
     try:
         TopologicalSorter(dict(enumerate(predecessors(stages)))).prepare()
     except CycleError as error:

@@ -12,7 +12,7 @@ class Rule(Record, frozen=True, kw_only=True):
     rule: RuleName
     create: bool = True  # false: only a declared queue will do
     queue: Name | None = None  # for `default`; root.default otherwise
-    parent: "Rule | None" = None  # yields the queue under which this rule's queue lies
+    parent: Rule | None = None  # yields the queue under which this rule's queue lies
 
     def __post_init__(self) -> None:
         if self.queue is not None and self.rule != "default":

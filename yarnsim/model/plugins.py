@@ -7,6 +7,9 @@ import os
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, Final, Literal
+lazy from importlib.metadata import entry_points
+lazy from runpy import run_path
+lazy from traceback import extract_tb
 
 from msgspec import Struct
 
@@ -61,8 +64,6 @@ def plugin_class(kind: Kind, name: str) -> Any:
 
 def plugin_error(what: str, error: Exception) -> InputError:
     """Points at the last line of the traceback."""
-    from traceback import extract_tb
-
     if isinstance(error, SyntaxError) and error.filename:
         return InputError(f"{what}: {error.msg}", Location(error.filename, error.lineno))
     last = extract_tb(error.__traceback__)[-1]
@@ -80,8 +81,6 @@ def _plugins(kind: Kind) -> Iterator[Any]:
 
 @cache
 def _classes_in(path: str) -> list[Any]:
-    from runpy import run_path
-
     module = f"yarnsim plugin {path}"
     try:
         defined = run_path(path, run_name=module).values()
@@ -97,8 +96,6 @@ def _classes_in(path: str) -> list[Any]:
 
 @cache
 def _installed() -> list[Any]:
-    from importlib.metadata import entry_points
-
     classes = []
     for entry in entry_points(group=ENTRY_POINTS):
         try:

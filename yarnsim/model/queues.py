@@ -56,7 +56,7 @@ class QueueSpec(Record, frozen=True, kw_only=True):
 
     parent: bool = False  # a parent even while it has no children
     reservable: bool = False  # Hadoop's <reservation>: a parent whose apps land in a child, NAME-default
-    queues: dict[str, "QueueSpec"] = {}
+    queues: dict[str, QueueSpec] = {}
 
     def __post_init__(self) -> None:
         for name in self.queues:

@@ -36,7 +36,7 @@ class Checkpoints:
     def load(self, key: str) -> bytes | None:
         try:
             return zlib.decompress(self._path(key).read_bytes())  # which checks the checksum
-        except (OSError, zlib.error):
+        except OSError, zlib.error:
             return None
 
     def save(self, key: str, content: bytes) -> None:

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, Final
 
 from msgspec import msgpack
+lazy from distributed import Client, KilledWorker, as_completed
 
 from yarnsim.analysis.extras import require
 from yarnsim.analysis.outcome import measure
@@ -26,8 +27,6 @@ log: Final = logging.getLogger("yarnsim")
 class DaskWorkers:
     def __init__(self, address: str) -> None:
         require("distributed", "dask", "--dask")
-        from distributed import Client
-
         if not address.strip():  # given none, a Client would start a cluster of its own
             raise InputError("--dask needs the scheduler's address, as in tcp://127.0.0.1:8786")
         if not log.isEnabledFor(logging.DEBUG):  # it logs tracebacks for failures that are also raised here
@@ -41,10 +40,8 @@ class DaskWorkers:
         if not self._threads():
             log.warning("the Dask scheduler at %s has no workers yet, so the runs will wait for one", address)
 
-    def measure(self, scenarios: Mapping[str, Scenario]) -> Generator[tuple[str, bytes], None, None]:
+    def measure(self, scenarios: Mapping[str, Scenario]) -> Generator[tuple[str, bytes]]:
         """Each key with its encoded outcome, as they finish."""
-        from distributed import KilledWorker, as_completed
-
         waiting = iter(scenarios.items())
         running: dict[Any, str] = {}
         finished: Any = as_completed(loop=self._client.loop)  # type: ignore[no-untyped-call]
@@ -66,7 +63,7 @@ class DaskWorkers:
             raise InputError("one run took down several Dask workers, perhaps for lack of memory") from None
         except ImportError as error:
             raise InputError(f"the Dask workers need yarnsim installed too: {error}") from None
-        except (OSError, CancelledError):
+        except OSError, CancelledError:
             raise InputError(f"the connection to the Dask scheduler at {self._address} was lost") from None
 
     def close(self) -> None:

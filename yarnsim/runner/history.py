@@ -38,7 +38,7 @@ class History:
         self._scripted_marks = _scripted_marks(scenario)
 
     @classmethod
-    def load(cls, store: Store, run_id: int) -> "History":
+    def load(cls, store: Store, run_id: int) -> History:
         return cls(store.runs.scenario(run_id), store.commands.injections(run_id))
 
     def replay(self, store: Store, run_id: int, t: int) -> Player:

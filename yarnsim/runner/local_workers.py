@@ -18,17 +18,13 @@ from yarnsim.model.scenario import Scenario
 from yarnsim.runner.processes import start_child
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class LocalWorkers:
     """A forked child already has its scenario, and ends without taking the simulation apart."""
 
     def __init__(self, count: int | None = None) -> None:
-        self._count = count or _usable_cores()
+        self._count = count or os.process_cpu_count() or 1
 
-    def measure(self, scenarios: Mapping[str, Scenario]) -> Generator[tuple[str, bytes], None, None]:
+    def measure(self, scenarios: Mapping[str, Scenario]) -> Generator[tuple[str, bytes]]:
         """Each key with its encoded outcome, as they finish."""
         waiting = iter(scenarios.items())
         running: dict[Connection, tuple[str, BaseProcess]] = {}
@@ -66,7 +62,7 @@ def _work(scenario: Scenario, reader: Connection, writer: Connection) -> None:
 def _receive(reader: Connection, child: BaseProcess) -> bytes:
     try:
         answer: bytes | InputError = reader.recv()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         child.join()
         if child.exitcode == -signal.SIGKILL:
             raise InputError("a run was killed, perhaps for lack of memory: try fewer at once, with --jobs") from None

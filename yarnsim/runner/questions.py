@@ -31,7 +31,7 @@ class Moment(Struct, frozen=True):
     injections: int  # how many by then. One more can come at the same instant, and then answers must not be reused.
 
     @classmethod
-    def of(cls, store: Store, run_id: int, t: int) -> "Moment":
+    def of(cls, store: Store, run_id: int, t: int) -> Moment:
         return cls(run_id, t, store.commands.count_injections(run_id, t))
 
 

@@ -137,7 +137,7 @@ def _perform_run(store: Store, claim: Claim) -> None:
     confine(MAX_RUN_SECONDS)
     try:
         Performance(store, claim).play()
-    except (ClaimLost, NotFound):
+    except ClaimLost, NotFound:
         log.debug("run %d is no longer this process's to play", claim.run_id)
     except DBAPIError:
         raise

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Final, Protocol, TypeVar, get_type_hints
+from typing import Final, Protocol, get_type_hints
 
 from msgspec import msgpack
 from sqlalchemy.exc import DBAPIError
@@ -22,9 +22,6 @@ from yarnsim.store.packing import pack, unpack
 from yarnsim.store.store import Store
 from yarnsim.store.tasks import TaskInfo
 
-Answer = TypeVar("Answer", covariant=True)
-T = TypeVar("T")
-
 AnyTask = Launch | ConvertToYaml | Question | StepThrough | OpenPoint | Study
 
 _POLL_SECONDS: Final = 0.02
@@ -32,7 +29,7 @@ _POLL_SECONDS: Final = 0.02
 log: Final = logging.getLogger(__name__)
 
 
-class Task(Protocol[Answer]):
+class Task[Answer](Protocol):
     def perform(self, store: Store) -> Answer: ...
 
 
@@ -40,7 +37,7 @@ class TaskFailed(Exception):
     """Through no fault of the input."""
 
 
-def ask(store: Store, task: Task[T]) -> T:
+def ask[T](store: Store, task: Task[T]) -> T:
     key = store.tasks.submit(msgpack.encode(task))
     info = wait_for(partial(store.tasks.get, key), lambda info: not info.is_open, 2 * MAX_TASK_SECONDS)
     if info.is_open:
@@ -59,7 +56,7 @@ def begin(store: Store, study: Study, title: str) -> TaskInfo:
     return store.tasks.get(store.tasks.submit(msgpack.encode(study), kind, title))
 
 
-def wait_for(look: Callable[[], T], is_wanted: Callable[[T], object], seconds: float) -> T:
+def wait_for[T](look: Callable[[], T], is_wanted: Callable[[T], object], seconds: float) -> T:
     """Returns the last thing seen, wanted or not."""
     began = time.monotonic()
     while not is_wanted(seen := look()) and (waited := time.monotonic() - began) < seconds:

@@ -1,7 +1,5 @@
 """The state of an app's attempt, of a node, and of the containers that join the two."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import TYPE_CHECKING, Final, final
 

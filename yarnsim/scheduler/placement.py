@@ -1,13 +1,12 @@
 """Choosing the queue of a new app. A rule yields a queue, passes, or refuses the app."""
 
 from yarnsim.model.placement import Rule
-from yarnsim.model.queues import ROOT
+from yarnsim.model.queues import ROOT, full_name
 from yarnsim.model.settings import Settings
 from yarnsim.scheduler.access import groups_of
 from yarnsim.scheduler.asks import Refusal
 from yarnsim.scheduler.entities import User
 from yarnsim.scheduler.state import Scheduler
-from yarnsim.scheduler.tree import full_name
 
 
 def replace_rules(scheduler: Scheduler, rules: tuple[Rule, ...] | None) -> None:

@@ -47,7 +47,7 @@ class Policy:
     def exceeds(self, one: Amounts, other: Amounts) -> bool:
         return one.memory > other.memory
 
-    def allows_child(self, child: "Policy") -> bool:
+    def allows_child(self, child: Policy) -> bool:
         return not child.uses_all_types
 
     def may_be_unordered(self, item: Contender) -> bool:

@@ -16,7 +16,7 @@ from yarnsim.scheduler.sizes import ALL_BITS
 
 @final
 class Queue(Contender):
-    def __init__(self, name: str, parent: "Queue | None", is_leaf: bool, policy: Policy, types: i64, now: i64) -> None:
+    def __init__(self, name: str, parent: Queue | None, is_leaf: bool, policy: Policy, types: i64, now: i64) -> None:
         super().__init__(name, filled(types, 0), filled(types, UNLIMITED), max(types, 3))
         self.parent = parent
         self.lineup = Lineup(policy)
@@ -69,7 +69,7 @@ class Queue(Contender):
         self.inner_mask = wanted
         self.mask = wanted & self.room
 
-    def subtree(self) -> "list[Queue]":
+    def subtree(self) -> list[Queue]:
         """Itself and all below it, parents first."""
         found = [self]
         for child in self.children:

@@ -1,7 +1,5 @@
 """All that the scheduler knows. The other modules of this package are functions over it."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, final
 
 from librt.vecs import vec

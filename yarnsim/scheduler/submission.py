@@ -2,6 +2,7 @@
 
 from mypy_extensions import i64
 
+from yarnsim.model.queues import full_name
 from yarnsim.scheduler.access import may_submit
 from yarnsim.scheduler.admission import make_runnable, make_unrunnable, promote_after_removal
 from yarnsim.scheduler.allocation import charge_queues, kill
@@ -15,7 +16,7 @@ from yarnsim.scheduler.placement import place
 from yarnsim.scheduler.queue import Queue
 from yarnsim.scheduler.reservations import unreserve
 from yarnsim.scheduler.state import Scheduler
-from yarnsim.scheduler.tree import find_or_create, full_name, nearest_queue, spec_of
+from yarnsim.scheduler.tree import find_or_create, nearest_queue, spec_of
 
 
 def accept(

@@ -6,7 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from yarnsim.model.limits import MAX_QUEUE_DEPTH, MAX_QUEUES, UNLIMITED
-from yarnsim.model.queues import ROOT, QueueSpec, Timeout
+from yarnsim.model.queues import QueueSpec, Timeout
 from yarnsim.scheduler.amounts import add
 from yarnsim.scheduler.arithmetic import f32, java_order
 from yarnsim.scheduler.catalogue import policy_named
@@ -18,10 +18,6 @@ from yarnsim.scheduler.state import Scheduler
 from yarnsim.scheduler.window import Window
 
 _UNDECLARED: Final = QueueSpec()
-
-
-def full_name(name: str) -> str:
-    return name if name == ROOT or name.startswith(ROOT + ".") else f"{ROOT}.{name}"
 
 
 def nearest_queue(scheduler: Scheduler, name: str) -> Queue:

@@ -18,6 +18,7 @@ from yarnsim.scheduler.requests import Request
 from yarnsim.scheduler.state import Scheduler
 from yarnsim.scheduler.submission import accept, move, start_attempt, stop_attempt
 from yarnsim.simulation.alarms import Alarms
+from yarnsim.simulation.circling import CircleWatch
 from yarnsim.simulation.job import Job
 from yarnsim.simulation.journal import Journal
 from yarnsim.simulation.ledger import Ledger
@@ -36,6 +37,7 @@ class Applications(ResourceManager):
         self.alarms = Alarms()
         self.store = Store(scheduler, journal)
         self.ledger = Ledger()
+        self.circles = CircleWatch(scheduler)
         self._wheel = wheel
         self.jobs: list[Job] = []
         self.live: dict[str, Job] = {}
@@ -60,6 +62,7 @@ class Applications(ResourceManager):
             return
         self.live[job.name] = job
         self.live_count += 1
+        self.circles.start_over()
         job.queue = leaf.name
         self.journal.note("accepted", {"app": job.name, "queue": leaf.name})
         self._start_attempt(job, leaf)
@@ -183,6 +186,7 @@ class Applications(ResourceManager):
         self.journal.container("preempted" if preempted else "lost", container)
         if preempted:
             self.preempted += 1
+            self.circles.count_kill(self.live.values())
             job.preempted += 1
             job.preempted_time += float(self.scheduler.now - container.since)
         if container.is_master:
@@ -249,6 +253,7 @@ class Applications(ResourceManager):
             return
         del self.live[app.name]
         self.live_count -= 1
+        self.circles.start_over()
         job = self._stop_attempt(app, False)
         job.drop_master()
         if outcome == "finished":

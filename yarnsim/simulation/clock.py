@@ -33,7 +33,7 @@ def advance(simulation: Simulation, until: i64) -> None:
 
 
 def run(simulation: Simulation, until: i64, stops_when_idle: bool) -> None:
-    """Moves the clock through (now, until], or if so asked only until no app is left."""
+    """Moves the clock through (now, until], or if so asked only until no app is left that can end."""
     if simulation.skips:
         _Skipper(simulation).run(until, stops_when_idle)
     else:
@@ -41,7 +41,7 @@ def run(simulation: Simulation, until: i64, stops_when_idle: bool) -> None:
 
 
 def _run_everything(simulation: Simulation, until: i64, stops_when_idle: bool) -> None:
-    while not (stops_when_idle and simulation.apps.live_count == 0):
+    while not (stops_when_idle and _is_over(simulation)):
         update = _update_after(simulation, simulation.scheduler.now)
         beat = simulation.next_heartbeat()
         now = min(update, _next_alarm(simulation), UNLIMITED if beat is None else beat)
@@ -55,6 +55,10 @@ def _run_everything(simulation: Simulation, until: i64, stops_when_idle: bool) -
         rota, phase = simulation.rota(), now % simulation.period
         for position in range(rota.first_from(phase), rota.first_from(phase + 1)):
             simulation.heartbeat(rota.nodes[position])
+
+
+def _is_over(simulation: Simulation) -> bool:
+    return simulation.apps.live_count == 0 or simulation.apps.circles.is_circling
 
 
 def _update_after(simulation: Simulation, time: i64) -> i64:
@@ -82,7 +86,7 @@ class _Skipper:
     def run(self, until: i64, stops_when_idle: bool) -> None:
         simulation, scheduler = self._simulation, self._simulation.scheduler
         self._resume_at(scheduler.now + 1)
-        while not (stops_when_idle and simulation.apps.live_count == 0):
+        while not (stops_when_idle and _is_over(simulation)):
             rota = self._rota
             position = rota.next_offering(self._position, scheduler.root.mask | ATTENTION)
             is_heartbeat = position < len(rota.phases)

@@ -1,7 +1,5 @@
 """Nodes that grow, shrink and drain. None of it kills a container, unless a drain has a timeout."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import TYPE_CHECKING, final
 

@@ -1,21 +1,16 @@
 """Running until nothing more can happen."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
 from yarnsim.model.limits import MAX_TIME, UNLIMITED
 from yarnsim.simulation.clock import run
 from yarnsim.simulation.simulation import Simulation
 
-# So many kills beyond the number of all other containers mean that preemption goes round in circles.
-_FUTILE_KILLS: Final = 100_000
-
 
 def run_out(simulation: Simulation, until: i64) -> bool:
     """Runs until no app is left, those that are left are stuck, or the time is `until`. Returns whether it is over."""
     scheduler, apps = simulation.scheduler, simulation.apps
-    while apps.live_count > 0 and 2 * apps.preempted < scheduler.grants + _FUTILE_KILLS:
+    while apps.live_count > 0 and not apps.circles.is_circling:
         awaited = max(simulation.journal.last_event, simulation.wheel.last_end, apps.alarms.last)
         give_up_at = min(awaited + _patience(simulation), MAX_TIME)
         if scheduler.now >= give_up_at:

@@ -2,9 +2,9 @@
 
 from typing import Any, Final, final
 
+from yarnsim.model.queues import full_name
 from yarnsim.model.states import Event, Verdict
 from yarnsim.model.steps import Expect
-from yarnsim.scheduler.tree import full_name
 from yarnsim.simulation.inspection import app_state, queue_states
 from yarnsim.simulation.observer import Observer
 from yarnsim.simulation.simulation import Simulation

@@ -31,7 +31,7 @@ from yarnsim.scheduler.shares import update_steady_shares
 from yarnsim.scheduler.state import Scheduler
 from yarnsim.simulation.job import NEVER, Job
 from yarnsim.simulation.simulation import Simulation
-from yarnsim.simulation.stages import CANCELLED, DONE, ENDED, PROGRESS_FIELDS, RUNNING, STARTED, stage_label
+from yarnsim.simulation.stages import CANCELLED, DONE, ENDED, PROGRESS_FIELDS, RUNNING, STARTED, stage_label, tasks_done
 
 
 def capacity(simulation: Simulation) -> dict[str, int]:
@@ -232,7 +232,6 @@ def _is_far_below_share(app: App) -> bool:
 
 def _describe_job(scheduler: Scheduler, job: Job, nothing: dict[str, int]) -> AppState:
     names, app = scheduler.resource_types, None if job.master is None else job.master.app
-    numbers = _progress(job)
     return AppState(
         name=job.name,
         user=job.user.name,
@@ -254,7 +253,7 @@ def _describe_job(scheduler: Scheduler, job: Job, nothing: dict[str, int]) -> Ap
         used_area=_area(scheduler, [] if app is None else [app.meter], job.past_area),
         preempted_ms=round(job.preempted_time),
         tasks=sum([stage.count for stage in job.step.stages or ()]),
-        tasks_done=sum([numbers[index] for index in range(DONE, len(numbers), PROGRESS_FIELDS)]),
+        tasks_done=tasks_done(_progress(job)),
         reason=job.reason,
         recorded=job.step.recorded,
     )

@@ -18,7 +18,7 @@ class Profile:
         self.least = min(samples) if samples else UNLIMITED
         self.most = max(samples) if samples else 0
 
-    def merge(self, other: "Profile") -> None:
+    def merge(self, other: Profile) -> None:
         self.count += other.count
         self.total += other.total
         self.least = min(self.least, other.least)

@@ -1,7 +1,5 @@
 """Application masters: the interface that every kind shares, and what each can ask of the ResourceManager."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

@@ -83,6 +83,11 @@ class Simulation:
         return self.apps.preempted
 
     @property
+    def is_circling(self) -> bool:
+        """Whether preemption goes round in circles, which ends a run that waits for its apps."""
+        return self.apps.circles.is_circling
+
+    @property
     def last_event(self) -> int:
         return self.journal.last_event
 
@@ -233,9 +238,11 @@ class Simulation:
         except Refusal as refusal:
             self.journal.note("reload_refused", {"reason": str(refusal)})
         self.apps.track_work_if_needed()
+        self.apps.circles.start_over()
         self.skips = self.skips and is_pure(self.scheduler)
 
     def after_resize(self) -> None:
+        self.apps.circles.start_over()
         self.apps.store.nodes_changed()
         if self.apps.live_count > 0:
             cluster.absorb_resize(self.scheduler)

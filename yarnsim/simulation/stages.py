@@ -25,6 +25,10 @@ RUNNING: Final = 4
 PROGRESS_FIELDS: Final = 5
 
 
+def tasks_done(progress: vec[i64]) -> int:
+    return sum([progress[index] for index in range(DONE, len(progress), PROGRESS_FIELDS)])
+
+
 def time_on(node: Node, duration: i64) -> i64:
     return duration if node.speed == 1.0 else round(min(float(duration) / node.speed, float(MAX_TIME)))
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
+lazy from alembic import command, config, util
 
 from yarnsim.model.errors import InputError
 from yarnsim.store.tables import REVISION
@@ -78,7 +79,7 @@ def _shown(url: URL) -> str:
 def _parse(address: str) -> URL:
     try:
         url = make_url(address) if "://" in address else URL.create("sqlite", database=address)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise InputError("the database must be a file name, or a URL such as postgresql://user@host/name") from None
     if url.drivername in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
@@ -126,8 +127,6 @@ def _revision(connection: Connection) -> str | None:
 
 def _migrate(connection: Connection) -> None:
     """In one transaction and one process at a time, so that a crash leaves the old tables or the new."""
-    from alembic import command, config, util
-
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:

@@ -1,13 +1,12 @@
 """The base of each subject of the store: statements that are a transaction to themselves."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Delete, Engine, Executable, Row, Update
 
 from yarnsim.store.database import NotFound
 
-T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
 
 
@@ -32,7 +31,7 @@ class Queries:
             return connection.execute(statement).rowcount > 0
 
 
-def found(value: T | None, what: str) -> T:
+def found[T](value: T | None, what: str) -> T:
     if value is None:
         raise NotFound(f"there is no {what}; it may have been deleted")
     return value

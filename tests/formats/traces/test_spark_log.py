@@ -1,5 +1,5 @@
 import json
-import sys
+from compression import zstd
 
 import pytest
 
@@ -7,11 +7,6 @@ from support.inputs import load, refusal, submitted
 from support.records import START
 from yarnsim.analysis.playing import summarize_played
 from yarnsim.simulation.player import Player
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 
 def event(kind, **fields):

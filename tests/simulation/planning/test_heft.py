@@ -150,7 +150,7 @@ def plain_heft(cores, needs, costs, edges, planner):
     """Straight from the definition, trying each start at which anything changes."""
     tasks = range(len(costs))
     slots = [[count // needs[task] for count in cores] for task in tasks]
-    mean = [sum(map(int.__mul__, costs[task], slots[task])) / sum(slots[task]) for task in tasks]
+    mean = [sum(map(int.__mul__, costs[task], slots[task], strict=True)) / sum(slots[task]) for task in tasks]
     rank = dict.fromkeys(tasks, 0)
     if planner.rank == "upward":
         for task in reversed(tasks):

@@ -6,7 +6,7 @@ A parameter named `query` or `body` is a Struct, read from that part of the requ
 import re
 from collections.abc import Callable
 from io import BytesIO
-from typing import Annotated, Any, Final, TypeVar, get_origin, get_type_hints
+from typing import Annotated, Any, Final, get_origin, get_type_hints
 
 import msgspec
 from flask import Blueprint, request, send_file
@@ -25,8 +25,6 @@ Time = Annotated[int, Meta(ge=0, le=MAX_TIME, description="Virtual milliseconds.
 Line = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Label = Annotated[str, Meta(max_length=200, pattern=r"^ *[^\x00-\x20][^\x00-\x1f]*$")]
 Edited = Annotated[str, Meta(max_length=MAX_EDITED_BYTES)]
-
-View = TypeVar("View", bound=Callable[..., Any])
 
 
 class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -81,7 +79,9 @@ class Area:
         self.blueprint = Blueprint(title, __name__, url_prefix="/api")
         self.endpoints: list[Endpoint] = []
 
-    def route(self, method: str, path: str, status: int = 200, takes_forms: bool = False) -> Callable[[View], View]:
+    def route[View: Callable[..., Any]](
+        self, method: str, path: str, status: int = 200, takes_forms: bool = False
+    ) -> Callable[[View], View]:
         def register(view: View) -> View:
             hints = get_type_hints(view, include_extras=True)
             endpoint = Endpoint(

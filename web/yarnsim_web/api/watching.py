@@ -1,7 +1,8 @@
 """Looking at a run: its queues, nodes and apps at any moment, and its charts."""
 
+from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Annotated, Final, Literal, cast
+from typing import Annotated, Any, Final, Literal, cast
 
 from msgspec import Meta, Raw, Struct, json
 
@@ -18,7 +19,7 @@ from yarnsim.model.values import MEMORY
 from yarnsim.runner.questions import AppsTable, ScriptUpTo
 from yarnsim.runner.tasks import ask
 from yarnsim.store.database import Conflict, NotFound
-from yarnsim_web.api.endpoints import Area, Download, Request, Time, View
+from yarnsim_web.api.endpoints import Area, Download, Request, Time
 from yarnsim_web.workspace import workspace
 
 api: Final = Area("Looking at a run")
@@ -90,7 +91,7 @@ class Charts(Struct, kw_only=True):
     marks: list[Mark]
 
 
-def _shared(view: View) -> View:
+def _shared[View: Callable[..., Any]](view: View) -> View:
     """The viewers of a live run all ask the same, so an answer is made and encoded once for each state of the run."""
 
     @lru_cache(_KEPT_ANSWERS)

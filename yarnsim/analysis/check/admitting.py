@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from yarnsim.analysis.changes import full_queue_name
 from yarnsim.analysis.check.findings import Finding
 from yarnsim.analysis.check.subject import Subject
 from yarnsim.analysis.phrases import listed
-from yarnsim.model.queues import ROOT
+from yarnsim.model.queues import ROOT, full_name
 from yarnsim.simulation.explaining.terms import admits_strangers
 
 
@@ -35,7 +34,7 @@ def default_queues(subject: Subject) -> Iterator[Finding]:
     for rule in subject.sim.scheduler.rules:
         if rule.rule != "default":
             continue
-        name = full_queue_name(rule.queue or "default")
+        name = full_name(rule.queue or "default")
         nearest = next(subject.lineage(name))
         if nearest.name == name and not nearest.is_leaf and not subject.specs[name].reservable:
             cause = "it is a parent queue"

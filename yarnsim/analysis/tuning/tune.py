@@ -19,6 +19,7 @@ from yarnsim.analysis.tuning.knobs import Knob, knob_of, usual_knobs
 from yarnsim.analysis.variants import OPTIONS, TRADEOFF, Axis, Variants, check_run_count
 from yarnsim.model.errors import InputError
 from yarnsim.model.steps import Reload
+lazy from yarnsim.analysis.tuning.search import Change, Search
 
 DEFAULT_TRIALS: Final = 150
 DEFAULT_SEEDS: Final = 3
@@ -71,8 +72,6 @@ def tune(
 ) -> Tuning:
     """Without `axes`, it chooses the settings itself, among those for which `write` raises no InputError."""
     require("optuna", "tune", "tuning")
-    from yarnsim.analysis.tuning.search import Change, Search
-
     check_run_count(max(trials, 0) * seeds)
     config = variants.given.scenario.config
     (given,) = run_many([variants.given.scenario])

@@ -102,7 +102,8 @@ def _explain(scenario: Scenario, position: int, at: int | None, origins: Origins
         changes = list(remedies(moment)) if moment and propose else []
 
     changes = sparing_masters(app.name, life.kills) + changes
-    is_held = end < MAX_TIME and (last is not None or _cause_at(life.waits, end, end) is not None)
+    is_cut_off = end >= MAX_TIME or life.player.simulation.is_circling
+    is_held = not is_cut_off and (last is not None or _cause_at(life.waits, end, end) is not None)
     outlook = _outlook(scenario, app, last, is_held)
     preempts = moment if moment is not None and preemption.could_help(moment) else None
     return AppAnswer(

@@ -1,7 +1,6 @@
 """An app and its surroundings at one instant of a replay."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from yarnsim.analysis.in_force import InForce
 from yarnsim.analysis.lineage import is_within
@@ -12,15 +11,13 @@ from yarnsim.model.values import MEMORY
 from yarnsim.simulation import inspection
 from yarnsim.simulation.explaining.preempting import preemption_facts
 from yarnsim.simulation.explaining.terms import terms_of
-
-if TYPE_CHECKING:
-    from yarnsim.simulation.simulation import Simulation
+lazy from yarnsim.simulation.simulation import Simulation
 
 
 class Moment:
     """For a live app that asks for something."""
 
-    def __init__(self, sim: "Simulation", in_force: InForce, app: AppState, situation: Situation) -> None:
+    def __init__(self, sim: Simulation, in_force: InForce, app: AppState, situation: Situation) -> None:
         self.sim = sim
         self.in_force = in_force
         self.app = app

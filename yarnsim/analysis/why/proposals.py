@@ -16,13 +16,12 @@ from yarnsim.analysis.why.remedies import Changes
 from yarnsim.model.errors import InputError
 from yarnsim.model.queues import Config
 from yarnsim.model.scenario import Scenario
-from yarnsim.model.steps import Ask, Reload, Submit
+from yarnsim.model.steps import Reload
 from yarnsim.simulation import inspection
 from yarnsim.simulation.player import Player
 
 _MOST_TRIED: Final = 3
 _NOTICEABLE: Final = 1.01  # a time must fall by more than this factor to count as help
-_SPARE_KILLS: Final = 1000
 
 
 def outcome_of(player: Player, number: int) -> Outcome:
@@ -43,13 +42,13 @@ def outcome_of(player: Player, number: int) -> Outcome:
 def try_changes(scenario: Scenario, number: int, before: Outcome, candidates: Iterable[Changes]) -> list[Proposal]:
     """The best for the app comes first."""
     proposals: list[Proposal] = []
-    most_kills = 2 * before.preempted + _count_tasks(scenario) + _SPARE_KILLS
     for changes in islice(candidates, _MOST_TRIED):
         try:
             player = Player(_changed(scenario, changes))
         except InputError:  # no legal file says that
             continue
-        has_ended = _play_unless_circling(player, most_kills)
+        player.play()
+        has_ended = not player.simulation.is_circling
         after = outcome_of(player, number)
         if any(_rank(each.after) == _rank(after) and each.changes.keys() < changes.keys() for each in proposals):
             continue  # a smaller change does as much for the app
@@ -60,20 +59,6 @@ def try_changes(scenario: Scenario, number: int, before: Outcome, candidates: It
         helps = has_ended and _rank(after, _NOTICEABLE) < _rank(before)
         proposals.append(Proposal(changes=changes, text=text, before=before, after=after, helps=helps))
     return sorted(proposals, key=lambda proposal: (not proposal.helps, _rank(proposal.after)))
-
-
-def _play_unless_circling(player: Player, most_kills: int) -> bool:
-    """Whether it ended. Apps that preempt each other's AMs can start over for ever, in Hadoop too."""
-    until = 60_000
-    while not player.done and player.simulation.preempted <= most_kills:
-        player.play_until(until)
-        until += until // 4
-    return player.done
-
-
-def _count_tasks(scenario: Scenario) -> int:
-    staged = sum(stage.count for step in scenario.steps if type(step) is Submit for stage in step.stages or ())
-    return staged + sum(step.count for step in scenario.steps if type(step) is Ask)
 
 
 def _changed(scenario: Scenario, changes: Changes) -> Scenario:

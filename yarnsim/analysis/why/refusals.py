@@ -1,11 +1,11 @@
 """The setting behind an app that was rejected or failed."""
 
-from yarnsim.analysis.changes import full_queue_name
 from yarnsim.analysis.in_force import InForce
 from yarnsim.analysis.phrases import size
 from yarnsim.analysis.why.answers import Link
 from yarnsim.analysis.why.remedies import Changes, room_for
 from yarnsim.formats.units import format_resources
+from yarnsim.model.queues import full_name
 from yarnsim.model.states import AppState
 from yarnsim.model.steps import Ask, Step, Submit
 from yarnsim.simulation import inspection
@@ -19,7 +19,7 @@ def explain_refusal(in_force: InForce, app: AppState, steps: list[Step]) -> tupl
     submit = steps[0]
     assert isinstance(submit, Submit)
     is_placed = app.phase == "failed" or submit.placed
-    queue = full_queue_name(app.queue) if is_placed else placed_in(sim, app.queue, app.user)
+    queue = full_name(app.queue) if is_placed else placed_in(sim, app.queue, app.user)
     for asked in _sizes(submit, steps, only_master=app.phase == "rejected"):
         field = refusing_setting(sim, queue or "", asked)
         if field is None or min(asked.values(), default=0) < 0:

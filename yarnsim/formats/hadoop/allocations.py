@@ -17,6 +17,7 @@ from yarnsim.model.placement import Rule
 from yarnsim.model.queues import ROOT, Config, Defaults, UserSpec
 from yarnsim.model.settings import Settings
 from yarnsim.model.values import MEMORY, VCORES
+lazy from yarnsim.formats.strangers import refuse_foreign_queues
 
 
 class RefusedAfterRules(InputError):
@@ -32,8 +33,6 @@ def read_allocations(name: str, resolver: Resolver, settings: Settings, resource
     content = resolver.read(name, MAX_XML_BYTES)
     top = parse_allocation_xml(name, content)
     if top.tag != "allocations":
-        from yarnsim.formats.strangers import refuse_foreign_queues
-
         refuse_foreign_queues(content, name)
         hint = ": this is a file of settings, such as yarn-site.xml, which --site takes" * (top.tag == "configuration")
         raise UnreadableError(f"the top element is <{top.tag}>, not <allocations>{hint}", top.location)

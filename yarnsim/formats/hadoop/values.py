@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from yarnsim.formats.hadoop import java
 from yarnsim.formats.hadoop.document import Element
@@ -12,8 +12,6 @@ from yarnsim.model.errors import InputError, Note
 from yarnsim.model.limits import MAX_RATIO, MAX_TIME, MAX_WEIGHT
 from yarnsim.model.queues import Acl, PolicyName, Timeout
 from yarnsim.model.values import Quota
-
-T = TypeVar("T")
 
 _POLICY_PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.policies."
 _POLICY_NAMES: dict[str, PolicyName] = {"fair": "fair", "drf": "drf", "fifo": "fifo"}
@@ -133,7 +131,7 @@ class Values:
             self.note(element, f"{value:g} acts as {clamped:g}")
         return clamped
 
-    def _parse(self, element: Element, parse: Callable[[str], T]) -> T:
+    def _parse[T](self, element: Element, parse: Callable[[str], T]) -> T:
         text = java.trim(raw_text(element))
         try:
             return parse(text)

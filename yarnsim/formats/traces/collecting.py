@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from types import TracebackType
-from typing import Final, Self, TypeVar
+from typing import Final, Self
 from unicodedata import normalize
 
 from msgspec.structs import replace
@@ -15,8 +15,6 @@ from yarnsim.model.limits import MAX_AMOUNT, MAX_JOBS, MAX_QUEUES, MAX_TASKS, MA
 from yarnsim.model.scenario import TOO_MANY_JOBS, TOO_MANY_QUEUES, TOO_MANY_TASKS
 from yarnsim.model.values import MEMORY, VCORES
 from yarnsim.model.workload import Job, NodeGroup, Workload
-
-T = TypeVar("T")
 
 # A trace whose first job is this late has dates, not times since its start.
 EARLIEST_DATE: Final = 10 * 365 * 86_400_000
@@ -79,7 +77,7 @@ class Collector:
     def __contains__(self, name: str) -> bool:
         return name in self._names
 
-    def following(self, numbered: Iterable[tuple[int, T]]) -> Iterator[T]:
+    def following[T](self, numbered: Iterable[tuple[int, T]]) -> Iterator[T]:
         for line, record in numbered:
             self.line = line
             yield record

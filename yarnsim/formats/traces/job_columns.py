@@ -52,7 +52,8 @@ class Column(Struct, frozen=True):
 def match_columns(titles: Cells) -> tuple[dict[str, Column], list[str]]:
     """The columns by their keys, and the titles of those that mean nothing here."""
     columns: dict[str, Column] = {}
-    for column in sorted(filter(None, map(_column, range(len(titles)), titles)), key=lambda each: each.rank):
+    recognised = filter(None, (_column(position, title) for position, title in enumerate(titles)))
+    for column in sorted(recognised, key=lambda each: each.rank):
         columns.setdefault(column.key, column)
     used = {column.position for column in columns.values()}
     return columns, [title for position, title in enumerate(titles) if title and position not in used]

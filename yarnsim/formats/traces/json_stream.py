@@ -4,15 +4,13 @@ import json
 import re
 from codecs import getincrementaldecoder
 from collections.abc import Iterator
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 import msgspec
 
 from yarnsim.formats.contents import Input
 from yarnsim.model.errors import InputError, Location
 from yarnsim.model.limits import MAX_RECORD_BYTES
-
-T = TypeVar("T")
 
 _CHUNK_BYTES: Final = 2**20
 _LOOKAHEAD: Final = 4096  # characters; more than a wrapping or a token takes
@@ -53,7 +51,7 @@ def objects(source: Input, wrapping: tuple[str, ...] = ()) -> Iterator[tuple[int
         raise CutShort("the file is cut short", Location(source.name, text.line))
 
 
-def typed(record: object, model: type[T]) -> T:
+def typed[T](record: object, model: type[T]) -> T:
     """Numbers may be written as strings. Raises ValueError, naming the key."""
     return msgspec.convert(record, model, strict=False)
 
@@ -99,7 +97,7 @@ def _next_value(text: _Text, decoder: json.JSONDecoder) -> object:
             if ran_out or re.fullmatch(r"[\w.+\\-]*\s*", text.held[error.pos :]):
                 raise CutShort("the file is cut short", location) from None
             raise InputError(f"not valid JSON: {error.msg.lower().removesuffix(' at')}", location) from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             cause = "the JSON is nested too deeply, or has an endless number"
             raise InputError(cause, Location(text.source.name, text.line)) from None
         if _SURROGATE.search(text.held, text.position, end):  # one without its other half could never be written out

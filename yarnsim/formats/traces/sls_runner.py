@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -37,9 +37,6 @@ class SlsMapping(Record, frozen=True, kw_only=True):
         return describe_mapping("sls-runner.xml is not read", self)
 
 
-M = TypeVar("M", bound=SlsMapping)
-
-
 class Containers(Struct, frozen=True):
     """Like containers of one job."""
 
@@ -50,7 +47,7 @@ class Containers(Struct, frozen=True):
     delay: int = 0
 
 
-def read_records(
+def read_records[M: SlsMapping](
     source: Input,
     model: type[M],
     add: Callable[[Collector, dict[str, Any], M], Iterable[str]],

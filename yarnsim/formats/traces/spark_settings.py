@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import ceil
-from typing import Final, TypeVar
+from typing import Final
 
 from msgspec import Struct, field
 
@@ -10,8 +10,6 @@ from yarnsim.formats import units
 from yarnsim.model.frameworks import Spark
 from yarnsim.model.limits import MAX_TASKS, MAX_TIME
 from yarnsim.model.values import MEMORY, VCORES
-
-T = TypeVar("T")
 
 _GPU: Final = "yarn.io/gpu"
 _LEAST_OVERHEAD: Final = 384
@@ -97,7 +95,7 @@ class SparkSettings:
     def _is_on(self, key: str) -> bool:
         return self._get(key, str.lower, "") == "true"
 
-    def _get(self, key: str, parse: Callable[[str], T], usual: T) -> T:
+    def _get[T](self, key: str, parse: Callable[[str], T], usual: T) -> T:
         text = self._values.get(f"spark.{key}", "").strip()
         try:
             return parse(text) if text else usual

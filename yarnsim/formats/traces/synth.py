@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import Annotated, Any, Final, Literal, TypeVar
+from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Struct
 
@@ -17,8 +17,6 @@ from yarnsim.model.limits import MAX_DRAWS, MAX_JOBS
 from yarnsim.model.scenario import TOO_MANY_DRAWS
 from yarnsim.model.values import Interval
 from yarnsim.model.workload import Job, NodeCount, NodeGroup
-
-T = TypeVar("T")
 
 _LEAST_MEMORY: Final = 1024
 
@@ -123,7 +121,7 @@ class _Pattern(Struct):
     seconds: Choice[Uniform[int]]  # of submission
 
     @classmethod
-    def of(cls, workload: _Workload) -> "_Pattern":
+    def of(cls, workload: _Workload) -> _Pattern:
         classes = [typed(_in_newer_form(each), _JobClass) for each in workload.job_classes]
         starts = [period.time for period in workload.time_distribution]
         ends = starts[1:] + starts[-1:]
@@ -187,7 +185,7 @@ def _in_newer_form(written: dict[str, Any]) -> dict[str, Any]:
     return written | {"type": "mapreduce", "tasks": tasks}
 
 
-def _weighted(values: Sequence[T], weights: Sequence[float], where: str) -> Choice[T]:
+def _weighted[T](values: Sequence[T], weights: Sequence[float], where: str) -> Choice[T]:
     if len(values) != len(weights) or not any(weight > 0 for weight in weights):
         raise ValueError(f"{where}: each choice needs a weight, and some weight must be above 0")
     if not math.isfinite(sum(map(abs, weights))):

@@ -1,16 +1,14 @@
 """Pegasus's DAX, versions 2 and 3: `<job>`s that `<uses>` files, then each `<child>` with its `<parent>`s."""
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from yarnsim.formats.contents import Input, Trace
 from yarnsim.formats.source import read_at_most
 from yarnsim.formats.workflows.tasks import Task, as_trace
 from yarnsim.model.errors import InputError, did_you_mean
 from yarnsim.model.limits import MAX_WORKFLOW_BYTES
-
-if TYPE_CHECKING:
-    from yarnsim.formats.hadoop.document import Element
+lazy from yarnsim.formats.hadoop.document import Element, parse_configuration_xml
 
 _TASK_TAGS: Final = ("job", "dax", "dag")  # the last two are whole workflows, which count as one task
 
@@ -20,8 +18,6 @@ def recognises(head: bytes) -> bool:
 
 
 def read(source: Input) -> Trace:
-    from yarnsim.formats.hadoop.document import parse_configuration_xml
-
     root = parse_configuration_xml(source.name, read_at_most(source.stream, source.name, MAX_WORKFLOW_BYTES))
     if root.tag != "adag":
         raise InputError(f"a DAX begins with <adag>, not <{root.tag}>", root.location)
@@ -35,7 +31,7 @@ def read(source: Input) -> Trace:
     return as_trace(source, root.get("name"), tasks, lambda position: jobs[position].location)
 
 
-def _task(job: "Element") -> Task:
+def _task(job: Element) -> Task:
     if not job.get("id"):
         raise InputError(f"<{job.tag}> needs an id", job.location)
     reads, writes = set(), {}
@@ -57,7 +53,7 @@ def _task(job: "Element") -> Task:
     )
 
 
-def _figure(element: "Element", key: str) -> float | None:
+def _figure(element: Element, key: str) -> float | None:
     """The published traces give a figure as an attribute, and Pegasus itself as a profile or as metadata."""
     text = element.get(key)
     for child in element.children:
@@ -70,7 +66,7 @@ def _figure(element: "Element", key: str) -> float | None:
         raise InputError(f"the {key} must be a number, not {text!r}", element.location) from None
 
 
-def _referred(element: "Element", by_id: dict[str, Task]) -> Task:
+def _referred(element: Element, by_id: dict[str, Task]) -> Task:
     ref = element.get("ref")
     if ref not in by_id:
         raise InputError(f"no job has the id {ref!r}{did_you_mean(ref, by_id)}", element.location)

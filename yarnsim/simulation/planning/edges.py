@@ -25,7 +25,7 @@ class Output:
         self.sole_holder = node if tasks == self.count else None
         self.end = max(self.end, end)
 
-    def copy(self) -> "Output":
+    def copy(self) -> Output:
         twin = Output(self.count)
         twin.end, twin.tasks_on, twin.sole_holder = self.end, self.tasks_on.copy(), self.sole_holder
         return twin

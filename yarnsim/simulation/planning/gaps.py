@@ -4,8 +4,6 @@ Scanning a node's tasks for it is what makes HEFT quadratic. Here the stretches 
 each knows the longest below it, so a search passes over all that are too short at once.
 """
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

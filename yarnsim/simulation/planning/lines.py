@@ -14,7 +14,7 @@ from yarnsim.simulation.tasks.task import Task
 class Turn:
     """A task's place in a line."""
 
-    def __init__(self, task: Task, line: "Line", size: Amounts, start: i64) -> None:
+    def __init__(self, task: Task, line: Line, size: Amounts, start: i64) -> None:
         self.task = task
         self.line = line
         self.size = size

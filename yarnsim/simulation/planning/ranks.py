@@ -1,7 +1,5 @@
 """The order in which HEFT places a job's stages."""
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 from typing import final
 

@@ -1,7 +1,5 @@
 """How a feature takes part in running a job. A job has any number of guides, and each hook is optional."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, final
 
 from mypy_extensions import i64
