@@ -16,6 +16,7 @@ OPTIMIZATION = os.environ.get("MYPYC_OPT_LEVEL", "2")
 COMPILER_FLAGS = (
     "-ffp-contract=off",  # fused multiply-adds would round unlike Java
     "--param=max-inline-insns-auto=90",  # the error paths that mypyc adds make small functions look large
+    "-fomit-frame-pointer",  # Python's own flags may keep it, for profilers
     "-Wno-all",  # on a file this long, looking for misleading indentation takes half a minute
     "-w",  # nobody can act on a warning about generated code, so none should fail the build
 )

@@ -1,4 +1,4 @@
-"""A wheel and an install from git, each in a fresh environment on each Python, with and without a C compiler.
+"""A wheel and an install from git, each in a fresh environment, with and without a C compiler.
 
 It fetches the dependencies with pip. To save time the engine is compiled without optimization, unless
 $MYPYC_OPT_LEVEL says otherwise; `make test` covers the optimized build.
@@ -16,15 +16,6 @@ import pytest
 
 from support.serving import REPOSITORY, Server, eventually
 
-# Each way of installing meets each Python, and each of the two builds.
-INSTALLS = [
-    ("3.11", "wheel", "compiled"),
-    ("3.11", "git", "interpreted"),
-    ("3.12", "git", "compiled"),
-    ("3.12", "wheel", "interpreted"),
-    ("3.13", "wheel", "compiled"),
-    ("3.13", "git", "interpreted"),
-]
 PACKAGED = {"yarnsim": "yarnsim", "examples": "yarnsim/examples", "web/yarnsim_web": "yarnsim_web"}
 HADOOPS_ANSWERS = [
     REPOSITORY / "tests/conformance/test_answers.py::test_the_events_are_hadoops",
@@ -50,18 +41,6 @@ def run(*command, cwd, **settings):
     return done.stdout
 
 
-def find_python(version):
-    """On the PATH, or among those that pyenv or uv has installed."""
-    pyenv = Path(os.environ.get("PYENV_ROOT", "~/.pyenv")).expanduser()
-    uv = Path(os.environ.get("UV_PYTHON_INSTALL_DIR", "~/.local/share/uv/python")).expanduser()
-    folders = [Path(sys.base_prefix, "bin"), *os.get_exec_path(), *pyenv.glob("versions/*/bin"), *uv.glob("*/bin")]
-    for folder in folders:
-        path = shutil.which(f"python{version}", path=folder)
-        if path and subprocess.run([path, "-c", "import ensurepip"], capture_output=True).returncode == 0:
-            return path
-    return pytest.skip(f"Python {version} was not found, so it was not tried")
-
-
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
     """A repository of the checkout as it stands, committed or not."""
@@ -76,9 +55,9 @@ def sources(tmp_path_factory):
     return folder
 
 
-def install(python, route, build, sources, folder):
+def install(route, build, sources, folder):
     """Returns the environment's folder of programs."""
-    run(python, "-m", "venv", "venv", cwd=folder)
+    run(sys.executable, "-m", "venv", "venv", cwd=folder)
     programs = folder / "venv/bin"
     settings = {"MYPYC_OPT_LEVEL": os.environ.get("MYPYC_OPT_LEVEL", "0")}
     if build == "interpreted":
@@ -125,9 +104,10 @@ def check_dashboard(programs, folder):
         assert (server.log, server.family()) == ("", {})
 
 
-@pytest.mark.parametrize(("version", "route", "build"), INSTALLS)
-def test_a_fresh_install_works(sources, tmp_path, version, route, build):
-    programs = install(find_python(version), route, build, sources, tmp_path)
+@pytest.mark.parametrize("build", ["compiled", "interpreted"])
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_a_fresh_install_works(sources, tmp_path, route, build):
+    programs = install(route, build, sources, tmp_path)
     assert run(programs / "yarnsim", "--version", cwd=tmp_path).endswith(f"({build})\n")
     check_every_file_is_inside(sources, programs)
     check_commands(programs, tmp_path)

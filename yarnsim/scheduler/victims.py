@@ -20,6 +20,15 @@ def is_protected(container: Container) -> bool:
 
 
 @final
+class _Reach:
+    """The most room that a node could make."""
+
+    def __init__(self, room: Amounts) -> None:
+        self.by_tasks = clone(room)
+        self.by_all = clone(room)
+
+
+@final
 class VictimSearch:
     """Serves one update. Marking a victim never makes another container easier to take, so whatever a node was
     found to offer at most stays a bound until the update is over."""
@@ -30,7 +39,7 @@ class VictimSearch:
         self._number = scheduler.victim_searches
         self._register = scheduler.register
         self._nodes = list(scheduler.nodes.values())
-        self._reach: dict[Node, Amounts] = {}
+        self._reach: dict[Node, _Reach] = {}
         self._hopeless: dict[Size, int] = {}  # how many nodes, from the first on, cannot make room for the size
         self._room = filled(types, 0)
         self._left = filled(types, 0)
@@ -69,17 +78,23 @@ class VictimSearch:
                         return
 
     def _may_make_room(self, node: Node, size: Size) -> bool:
+        """And at less cost than the best so far: only a node that spares every master beats one that takes one."""
         reach = self._reach.get(node)
         if reach is None:
-            self._begin(node)
-            reach = self._reach[node] = clone(self._room)
-            link = node.newest
-            while link != END:
-                container = self._register.at(link)
-                if not container.is_warned and self.may_take(container):
-                    add(reach, container.size.amounts, 1)
-                link = self._register.older(link)
-        return fits(size.amounts, reach)
+            reach = self._reach[node] = self._reach_of(node)
+        return fits(size.amounts, reach.by_tasks if self._best_masters == 1 else reach.by_all)
+
+    def _reach_of(self, node: Node) -> _Reach:
+        self._begin(node)
+        reach = _Reach(self._room)
+        link = node.newest
+        while link != END:
+            container = self._register.at(link)
+            if not container.is_warned and self.may_take(container):
+                add(reach.by_all, container.size.amounts, 1)
+                add(reach.by_tasks, container.size.amounts, 0 if container.is_master else 1)
+            link = self._register.older(link)
+        return reach
 
     def _try_node(self, node: Node, size: Size) -> i64:
         """Takes tasks newest first, then masters oldest first, and returns how many masters that cost."""
