@@ -21,6 +21,7 @@ from yarnsim.model.queues import Config
 # The standard library's module for each kind of compressed file, by its first bytes.
 _DECOMPRESSORS: Final = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x28\xb5\x2f\xfd": "zstd"}
 _CHUNK_BYTES: Final = 2**18
+_SIP_BYTES: Final = 2**13
 _HARMLESS_BYTES: Final = 4 * 2**20  # however small the file that expands to them
 
 
@@ -56,7 +57,7 @@ class Resolver(ABC):
             if module is None:
                 yield stored
                 return
-            with import_module(f"compression.{module}").open(stored) as stream:
+            with import_module(f"compression.{module}").open(_InSips(stored)) as stream:
                 yield BufferedReader(_Unpacked(stream, stored, name), _CHUNK_BYTES)
 
     def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -129,6 +130,17 @@ class Overlaid(Resolver):
 
     def _open_stored(self, name: str) -> BinaryIO:
         return BytesIO(self._content) if name == self._name else self._below._open_stored(name)
+
+
+class _InSips:
+    """Keeps a decompressor from reading far ahead, so that the file's position tells how much it has used."""
+
+    def __init__(self, stored: BinaryIO) -> None:
+        self._stored = stored
+        self.seek, self.seekable = stored.seek, stored.seekable
+
+    def read(self, size: int) -> bytes:
+        return self._stored.read(min(size, _SIP_BYTES))
 
 
 class _Unpacked(RawIOBase):
