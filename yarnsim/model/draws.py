@@ -7,6 +7,7 @@ from hashlib import shake_128
 from itertools import accumulate
 from struct import unpack
 from typing import Annotated, TypeVar
+from unicodedata import normalize
 lazy from statistics import NormalDist
 
 from msgspec import Meta
@@ -17,7 +18,8 @@ from yarnsim.model.values import Record
 
 def chances(key: tuple[object, ...], count: int) -> list[float]:
     """Evenly spread numbers strictly between 0 and 1. Asking for more leaves the first ones as they are."""
-    words = unpack(f"<{count}I", shake_128(repr(key).encode()).digest(4 * count))
+    text = normalize("NFC", repr(key))  # an accent counts the same in either of Unicode's spellings
+    words = unpack(f"<{count}I", shake_128(text.encode()).digest(4 * count))
     return [(word + 0.5) / 2**32 for word in words]
 
 
