@@ -247,6 +247,11 @@ class Applications(ResourceManager):
         job = self._stop_attempt(app, True)
         self.journal.note("restarted", {"app": app.name})
         self._start_attempt(job, app.leaf)
+        assert job.master is not None and job.master_size is not None
+        try:
+            check_queue_has_types(self.scheduler, job.master_size, app.leaf)
+        except Refusal as refusal:  # its queue, or the queue's maximum, has changed since it was accepted
+            self._end(job.master.app, "failed", str(refusal))
 
     def _end(self, app: App, outcome: AppPhase, reason: str) -> None:
         if app.is_stopped:
