@@ -1,12 +1,10 @@
 """Timing yarnsim as a whole process on a case."""
 
 import json
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +13,15 @@ sys.path.insert(0, str(ORACLE))
 
 YARNSIM = Path(sys.executable).with_name("yarnsim")
 REPEATS = 5
+
+# A process counts its parent's memory towards its own peak, so a small one starts it.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 class Timing(NamedTuple):
@@ -54,12 +61,9 @@ def require_compiled() -> None:
 
 def _time_once(command: list[str]) -> Timing:
     with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            sys.exit(f"{' '.join(command)} ended with {process.returncode}")
+        done = subprocess.run([sys.executable, "-ISc", _STOPWATCH, *command], stdout=output, stderr=subprocess.PIPE)
+        if done.returncode:
+            sys.exit(f"{' '.join(command)} failed:\n{done.stderr.decode()}")
+        seconds, kilobytes = map(float, done.stderr.split()[-2:])
         output.seek(0)
-        return Timing(seconds, usage.ru_maxrss / 1024, output.read())
+        return Timing(seconds, kilobytes / 1024, output.read())

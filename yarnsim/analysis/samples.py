@@ -6,6 +6,7 @@ from typing import Final, Literal, get_args
 
 from msgspec import Struct
 
+from yarnsim.analysis.playing import collector_paused
 from yarnsim.model.scenario import Scenario
 from yarnsim.model.steps import Advance, Run
 from yarnsim.simulation import inspection
@@ -53,14 +54,15 @@ def next_sample_time(now: int, horizon: int) -> int:
 def play_sampled(player: Player, horizon: int) -> Iterator[Sample]:
     """Plays to the end, at full speed."""
     target, last = player.now, -1
-    while True:
-        player.play_until(target)
-        if player.now > last:
-            last = player.now
-            yield sample_now(player)
-        if player.done:
-            return
-        target = next_sample_time(target, horizon)
+    with collector_paused():  # or it would go through the whole simulation between samples
+        while True:
+            player.play_until(target)
+            if player.now > last:
+                last = player.now
+                yield sample_now(player)
+            if player.done:
+                return
+            target = next_sample_time(target, horizon)
 
 
 def thinned(times: Sequence[int], count: int) -> list[int]:

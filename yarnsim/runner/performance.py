@@ -1,5 +1,6 @@
 """Plays one stored run at the pace that its viewers set. It has a process to itself."""
 
+import gc
 import time
 from typing import Final
 
@@ -61,10 +62,13 @@ class Performance:
 
     def _advance(self, until: int, deadline: float) -> None:
         player = self._player
-        while player.now < until and not player.done:
-            self._play_to(min(next_sample_time(player.now, self._recorder.horizon), until))
-            if time.monotonic() > deadline:
-                return
+        gc.collect()  # quick, since only what was made after the last stretch is not frozen
+        with collector_paused():
+            while player.now < until and not player.done:
+                self._play_to(min(next_sample_time(player.now, self._recorder.horizon), until))
+                if time.monotonic() > deadline:
+                    break
+            gc.freeze()  # the simulation makes no cyclic garbage, and going through it adds a fifth to its time
 
     def _play_to(self, t: int) -> None:
         """Samples an instant only on arriving there, before any step is injected: replays count on that."""
