@@ -29,7 +29,7 @@ conformance: install ## Compare with Hadoop itself on fresh random cases (SEED=,
 	$(BIN)/python oracle/odd_files.py
 	$(BIN)/python oracle/real_files.py ../shared/corpus/fair-scheduler
 
-trials: install ## Run the long checks: the corpus, a million rows, a real ResourceManager
+trials: install ## Run the long checks: faults, limits, packaging, the corpus, a real ResourceManager
 	$(BIN)/pytest trials -rsP $(ARGS)
 
 bench: install ## Time yarnsim beside Hadoop (ALL=1, SEED=, SHAPES=, EVENTS=1); needs JDK 25 and Maven

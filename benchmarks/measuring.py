@@ -44,9 +44,9 @@ def timed_replay(case: Path, *options: object, form: str = "json", repeats: int 
     return timed(YARNSIM, "replay", *files_of(case), "--format", form, *options, repeats=repeats)
 
 
-def timed_program(source: str, *arguments: object) -> Timing:
+def timed_program(source: str, *arguments: object, repeats: int = REPEATS) -> Timing:
     """With -P, lest Python import the checkout's uncompiled sources from the current folder."""
-    return timed(sys.executable, "-P", "-c", source, *arguments)
+    return timed(sys.executable, "-P", "-c", source, *arguments, repeats=repeats)
 
 
 def files_of(case: Path) -> list[object]:

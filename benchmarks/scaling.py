@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from measuring import YARNSIM, Timing, files_of, require_compiled, timed, timed_program, timed_replay
 
@@ -59,8 +60,10 @@ def options(folder: Path, seed: str) -> Iterator[Row]:
         yield f"`{shape}` with the dashboard's samples, against none", sampled.seconds / plain.seconds, 1.25, "×"
     lines = timed_replay(folder, form="jsonl", repeats=3)
     yield "`production` as `jsonl`, per million events", lines.seconds / lines.output.count(b"\n") * 1e6, 2.5, " s"
-    library, command = timed_program(RUN, *files_of(folder)), timed_replay(folder)
-    yield "`production` through `yarnsim.run`, against the command", library.seconds / command.seconds, 1.1, "×"
+    # In turn, since the two differ by less than the machine does from one second to the next.
+    pairs = [(timed_program(RUN, *files_of(folder), repeats=1), timed_replay(folder, repeats=1)) for _ in range(15)]
+    ratio = median(library.seconds / command.seconds for library, command in pairs)
+    yield "`production` through `yarnsim.run`, against the command", ratio, 1.1, "×"
 
 
 def start_up(folder: Path, seed: str) -> Iterator[Row]:
