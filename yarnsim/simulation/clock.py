@@ -41,7 +41,7 @@ def run(simulation: Simulation, until: i64, stops_when_idle: bool) -> None:
 
 
 def _run_everything(simulation: Simulation, until: i64, stops_when_idle: bool) -> None:
-    while not (stops_when_idle and _is_over(simulation)):
+    while not (stops_when_idle and has_no_app_to_wait_for(simulation)):
         update = _update_after(simulation, simulation.scheduler.now)
         beat = simulation.next_heartbeat()
         now = min(update, _next_alarm(simulation), UNLIMITED if beat is None else beat)
@@ -57,7 +57,7 @@ def _run_everything(simulation: Simulation, until: i64, stops_when_idle: bool) -
             simulation.heartbeat(rota.nodes[position])
 
 
-def _is_over(simulation: Simulation) -> bool:
+def has_no_app_to_wait_for(simulation: Simulation) -> bool:
     return simulation.apps.live_count == 0 or simulation.apps.circles.is_circling
 
 
@@ -86,7 +86,7 @@ class _Skipper:
     def run(self, until: i64, stops_when_idle: bool) -> None:
         simulation, scheduler = self._simulation, self._simulation.scheduler
         self._resume_at(scheduler.now + 1)
-        while not (stops_when_idle and _is_over(simulation)):
+        while not (stops_when_idle and has_no_app_to_wait_for(simulation)):
             rota = self._rota
             position = rota.next_offering(self._position, scheduler.root.mask | ATTENTION)
             is_heartbeat = position < len(rota.phases)

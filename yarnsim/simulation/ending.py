@@ -3,14 +3,14 @@
 from mypy_extensions import i64
 
 from yarnsim.model.limits import MAX_TIME, UNLIMITED
-from yarnsim.simulation.clock import run
+from yarnsim.simulation.clock import has_no_app_to_wait_for, run
 from yarnsim.simulation.simulation import Simulation
 
 
 def run_out(simulation: Simulation, until: i64) -> bool:
     """Runs until no app is left, those that are left are stuck, or the time is `until`. Returns whether it is over."""
     scheduler, apps = simulation.scheduler, simulation.apps
-    while apps.live_count > 0 and not apps.circles.is_circling:
+    while not has_no_app_to_wait_for(simulation):
         awaited = max(simulation.journal.last_event, simulation.wheel.last_end, apps.alarms.last)
         give_up_at = min(awaited + _patience(simulation), MAX_TIME)
         if scheduler.now >= give_up_at:
